@@ -7,13 +7,15 @@ import sys
 
 
 class Command:
+    program = ("-m", "streams")
+
     def __init__(self, home, **settings):
         self.home = home
         given = {f"PAGETRAIL_{name.upper()}": str(value) for name, value in settings.items()}
         self.environment = {**os.environ, "PAGETRAIL_HOME": str(home), **given}
 
     def start(self, *arguments, **options):
-        command = [sys.executable, "-m", "streams", *map(str, arguments)]
+        command = [sys.executable, *self.program, *map(str, arguments)]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen(command, env=self.environment, **pipes, **options)
 
