@@ -95,7 +95,9 @@ class Library:
 
     async def process(self, scope: Scope, doc_id: str, flow: Flow) -> Status:
         """Processes a stored document into a collection, replacing what it had there."""
-        if not (source := await self.services.catalog.documents.get(scope.user, doc_id)):
+        slot = await self.services.catalog.slot(scope, doc_id)
+        own = [run.source for run in (slot.wanted, slot.live) if run and run.source] if slot else []
+        if not (source := own[0] if own else await self.services.catalog.documents.get(scope.user, doc_id)):
             raise NotFound(f"There is no stored document {doc_id!r}.")
         await self._carry_on(
             await requests.add_processing(self.services, scope, source, flow, now(), self.runner.has_workers)
