@@ -26,6 +26,7 @@ WORKDIR /source
 COPY setup.cfg pyproject.toml README.md ./
 COPY avro avro
 COPY config/flows config/flows
+COPY pagetrail pagetrail
 COPY streams streams
 RUN python -m venv /opt/pagetrail && /opt/pagetrail/bin/pip install --no-cache-dir '.[milvus,models,pinecone]'
 

@@ -11,7 +11,7 @@ install: .venv/.installed
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[milvus,models,pinecone,dev]'
-	$(BIN)/python -m compileall -q streams
+	$(BIN)/python -m compileall -q pagetrail streams
 	touch $@
 
 demo: export PAGETRAIL_HOME = .demo

@@ -17,18 +17,18 @@ from typing import NamedTuple
 import pymupdf
 
 from benchmarks import measure
+from streams.documents.receipts import part_pages, parts
 from streams.flows import Chunker
 from streams.reading import textlayer
+from streams.reading.assembly import assemble
 from streams.reading.kinds import HEAD, kind_of
+from streams.reading.layout import compose
 from streams.records import Metadata, Page, Passage
-from streams.runs.receipts import part_pages, parts
 from streams.settings import Limits
+from streams.structure.chunking import chunks, cut
+from streams.structure.clause_ids import BARE, id_at
 from streams.text.body import Body
-from streams.text.chunking import chunks, cut
-from streams.text.clause_ids import BARE, id_at
-from streams.text.layout import compose
 from streams.text.scripts import HAN
-from streams.text.seams import assemble, entry_of
 
 TWINS = {
     "pdf/zh_antimonopoly_law_2007_ownerpw.pdf": "text/zh_antimonopoly_law_2007.md",
@@ -78,7 +78,7 @@ def body_of(name: str, content: bytes) -> Body:
         for part in range(parts(len(document))):
             numbers = part_pages(len(document), part)
             pages += compose([textlayer.read(document[n - 1].get_displaylist(), Page(page_num=n)) for n in numbers])
-    return assemble(pages, [entry_of(page, "") for page in pages])
+    return assemble(pages)
 
 
 def passages_of(body: Body, options: Chunker) -> list[Passage]:

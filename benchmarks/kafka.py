@@ -11,8 +11,8 @@ from pathlib import Path
 from benchmarks.ingest import FILES
 from benchmarks.measure import PAGETRAIL, corpus, measure
 from scripts.servers import Cluster, Ports
-from streams.library import open_library
-from streams.query.search import search
+from streams.pipeline import open_pipeline
+from streams.search.hits import search
 from tests.support.cluster import clear
 from tests.support.documents import SCOPE, pdf
 from tests.support.model_server import MODEL, ModelServer, one_fact
@@ -45,12 +45,12 @@ async def delay(folder: Path) -> None:
     delays = []
     with _site(folder) as site:
         site.worker()
-        async with open_library(site.settings) as library:
+        async with open_pipeline(site.settings) as pipeline:
             for number in range(DELAYS + 3):
                 name, content = f"{number}.pdf", pdf(f"The lamp of tower T{number}X is lit at dusk.")
                 began = time.perf_counter()
-                await produce(library, SCOPE, name, content)
-                while name not in [hit.doc_id for hit in await search(library.view(SCOPE), f"tower T{number}X", k=50)]:
+                await produce(pipeline, SCOPE, name, content)
+                while name not in [hit.doc_id for hit in await search(pipeline.view(SCOPE), f"tower T{number}X", k=50)]:
                     await asyncio.sleep(0.05)
                 delays.append(time.perf_counter() - began)
     warm = delays[-DELAYS:]
@@ -66,17 +66,17 @@ async def _chunks_a_second(folder: Path, workers: int, calls: int, files: int) -
         for _ in range(workers):
             site.worker("extractor")
         await site.staffed(workers, "extractor")
-        async with open_library(site.settings) as library:
+        async with open_pipeline(site.settings) as pipeline:
             for number in range(files):
                 clauses = (f"Article {n}\nKeeper {number} files record {n}." for n in range(1, CLAUSES_A_FILE + 1))
-                await produce(library, SCOPE, f"{number}.txt", "\n\n".join(clauses).encode())
-            await drained(library, "librarian", "chunker")
+                await produce(pipeline, SCOPE, f"{number}.txt", "\n\n".join(clauses).encode())
+            await drained(pipeline, "librarian", "chunker")
             await eventually(lambda: len(model.calls) >= workers * calls)
             feeder.stop()
             began = time.monotonic()
             gate.set()
             await eventually(lambda: len(model.answered) >= chunks)
-            await drained(library, "extractor")
+            await drained(pipeline, "extractor")
     return chunks / (model.answered[-1].at + ANSWER_SECONDS - began)
 
 

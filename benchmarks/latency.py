@@ -18,11 +18,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from streams.catalog.entries import Collection, Run, Slot
-from streams.library import Library, open_library
+from streams.catalog.entries import Collection, DocumentEntry, Run
 from streams.names import digest, now, scope_key
-from streams.query.search import search
+from streams.pipeline import Pipeline, open_pipeline
 from streams.records import Box, Metadata, Passage, Scope
+from streams.search.hits import search
 from streams.settings import Settings
 from streams.stages.writers import passage_terms
 from streams.stores.vectors import Point, Space
@@ -59,11 +59,11 @@ LANGUAGES: dict[str, Callable[[], Language]] = {"English": _english, "Chinese": 
 
 
 class Filler:
-    def __init__(self, library: Library, language: Language, lean: np.ndarray) -> None:
-        self._services = library.services
+    def __init__(self, pipeline: Pipeline, language: Language, lean: np.ndarray) -> None:
+        self._services = pipeline.services
         self._language = language
         self._lean = lean
-        self._model = library.services.settings.embeddings.model
+        self._model = pipeline.services.settings.embeddings.model
 
     def _point(self, run: Run, index: int, random: np.random.Generator) -> Point:
         content, doc_id = self._language.text(random, self._language.chunk_words), run.metadata.id
@@ -105,15 +105,17 @@ class Filler:
             await self._services.stores.vectors.upsert(Space(SCOPE, "chunks", self._model), batch)
             await asyncio.sleep(pause or 0)
         await catalog.collections.put_if_absent(SCOPE.user, SCOPE.collection, Collection(SCOPE.collection, self._model))
-        await catalog.slots.swap(scope_key(SCOPE), run.metadata.id, None, Slot(wanted=run, live=run, requested_at=0))
+        await catalog.documents.swap(
+            scope_key(SCOPE), run.metadata.id, None, DocumentEntry(wanted=run, live=run, requested_at=0)
+        )
 
 
 def keep_adding(home: Path, name: str, lean: np.ndarray, first: int, started: Event) -> None:
     """About 100 chunks a second, which is more than ingest manages on two cores."""
 
     async def add() -> None:
-        async with open_library(Settings(home=home)) as library:
-            filler = Filler(library, LANGUAGES[name](), lean)
+        async with open_pipeline(Settings(home=home)) as pipeline:
+            filler = Filler(pipeline, LANGUAGES[name](), lean)
             for number in count(first):
                 await filler.add(number, pause=0.01)
                 started.set()
@@ -121,11 +123,11 @@ def keep_adding(home: Path, name: str, lean: np.ndarray, first: int, started: Ev
     asyncio.run(add())
 
 
-async def time_searches(library: Library, what: str, queries: list[str], **filters: str) -> None:
+async def time_searches(pipeline: Pipeline, what: str, queries: list[str], **filters: str) -> None:
     times, began_cpu = [], time.process_time()
     for query in queries:
         began = time.perf_counter()
-        hits = await search(library.view(SCOPE), query, 10, **filters)
+        hits = await search(pipeline.view(SCOPE), query, 10, **filters)
         times.append(1000 * (time.perf_counter() - began))
         assert len(hits) == 10, f"{query!r} found {len(hits)} hits"
     p50, p95 = np.percentile(times, [50, 95])
@@ -136,18 +138,18 @@ async def time_searches(library: Library, what: str, queries: list[str], **filte
 async def measure(home: Path, name: str, chunks: int) -> None:
     language, random, documents = LANGUAGES[name](), np.random.default_rng(2**32), chunks // CHUNKS_A_DOCUMENT
     queries = [language.text(random, language.query_words) for _ in range(QUERIES)]
-    async with open_library(Settings(home=home)) as library:
-        lean = np.mean([await library.services.embedder.embed_query(query) for query in queries[:10]], axis=0)
-        filler = Filler(library, language, lean)
+    async with open_pipeline(Settings(home=home)) as pipeline:
+        lean = np.mean([await pipeline.services.embedder.embed_query(query) for query in queries[:10]], axis=0)
+        filler = Filler(pipeline, language, lean)
         for number in range(documents):
             await filler.add(number)
         print(f"{name}: {chunks:,} synthetic chunks, queries of {sum(map(len, queries)) / QUERIES:.0f} characters")
 
-        await time_searches(library, "first search (loads all)", queries[:1])
-        await time_searches(library, "no filter", queries)
-        await time_searches(library, "one document", queries, doc_id="doc0")
-        await time_searches(library, "one clause id", queries, clause_id="Article 7")
-        await time_searches(library, "naming a clause", [f"Article 7 {query}" for query in queries])
+        await time_searches(pipeline, "first search (loads all)", queries[:1])
+        await time_searches(pipeline, "no filter", queries)
+        await time_searches(pipeline, "one document", queries, doc_id="doc0")
+        await time_searches(pipeline, "one clause id", queries, clause_id="Article 7")
+        await time_searches(pipeline, "naming a clause", [f"Article 7 {query}" for query in queries])
 
         processes = multiprocessing.get_context("spawn")
         started = processes.Event()
@@ -155,7 +157,7 @@ async def measure(home: Path, name: str, chunks: int) -> None:
         writer.start()
         try:
             assert started.wait(120), "The writer did not start."
-            await time_searches(library, "while documents are added", 2 * queries)
+            await time_searches(pipeline, "while documents are added", 2 * queries)
         finally:
             writer.terminate()
             writer.join()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-PAGETRAIL = [sys.executable, "-m", "streams"]
+PAGETRAIL = [sys.executable, "-m", "pagetrail"]
 CORPUS = Path(os.environ.get("PAGETRAIL_CORPUS", Path(__file__).parents[2] / "shared" / "corpus"))
 NO_CORPUS = "The corpus is not here. PAGETRAIL_CORPUS names its folder."
 

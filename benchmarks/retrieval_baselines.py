@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 import Stemmer
 
-from streams.library import open_library
+from streams.pipeline import open_pipeline
 from streams.records import Passage, Scope
 from streams.settings import Settings
 from streams.stores.vectors import Space, Where
@@ -48,10 +48,10 @@ def bm25(documents: Mapping[str, str], queries: Sequence[str], k1: float = 1.2, 
 async def vectors_alone(settings: Settings, queries: Sequence[str]) -> list[list[str]]:
     """By the cosine to the vectors that ingest stored."""
     space, rankings = Space(Scope(), "chunks", settings.embeddings.model), []
-    async with open_library(settings) as library:
+    async with open_pipeline(settings) as pipeline:
         for query in queries:
-            vector = await library.services.embedder.embed_query(query)
-            matches = await library.services.stores.vectors.nearest(space, vector, DEPTH, Where())
+            vector = await pipeline.services.embedder.embed_query(query)
+            matches = await pipeline.services.stores.vectors.nearest(space, vector, DEPTH, Where())
             rankings.append([*dict.fromkeys(msgspec.json.decode(m.payload, type=Passage).doc_name for m in matches)])
     return rankings
 

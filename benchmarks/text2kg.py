@@ -19,13 +19,13 @@ from typing import Any, NamedTuple
 from benchmarks.measure import corpus
 from scripts.local_model import LARGE, local_model
 from scripts.servers.tools import CACHE
+from streams.documents.sources import Upload
 from streams.extraction import terms, values
 from streams.extraction.evidence import locate
 from streams.flows import Flow
-from streams.library import Library, open_library
-from streams.query import graph
+from streams.graph import facts as graph
+from streams.pipeline import Pipeline, open_pipeline
 from streams.records import Scope
-from streams.runs.sources import Upload
 from streams.settings import Settings, load_settings
 
 SETS = {"company": "webnlg_company", "space": "tekgen_space"}
@@ -122,13 +122,13 @@ def score(found: list[Triple], gold: list[Triple], filtered: bool = True) -> Sco
     return Score(right / len(given), right / len(wanted), 2 * right / (len(given) + len(wanted)))
 
 
-async def extract(library: Library, scope: Scope, flow: Flow, sentence: Sentence) -> list[graph.Fact]:
-    await library.ingest(scope, Upload(f"{sentence.id}.txt", sentence.text.encode()), flow, sentence.id)
-    await library.wait(scope, sentence.id)
-    return await graph.facts(library.view(scope), graph.Filter(doc_id=sentence.id))
+async def extract(pipeline: Pipeline, scope: Scope, flow: Flow, sentence: Sentence) -> list[graph.Fact]:
+    await pipeline.ingest(scope, Upload(f"{sentence.id}.txt", sentence.text.encode()), flow, sentence.id)
+    await pipeline.wait(scope, sentence.id)
+    return await graph.facts(pipeline.view(scope), graph.Filter(doc_id=sentence.id))
 
 
-async def measure(library: Library, name: str, folder: Path, sample: int | None) -> None:
+async def measure(pipeline: Pipeline, name: str, folder: Path, sample: int | None) -> None:
     everything = read_sentences(folder / "ground_truth.jsonl")
     # A larger sample begins with the smaller one, so it reuses its answers.
     sentences = random.Random(SEED).sample(everything, len(everything))[:sample]
@@ -140,7 +140,7 @@ async def measure(library: Library, name: str, folder: Path, sample: int | None)
 
     scores, strict, conforming, quoted = [], [], [], []
     for sentence in sentences:
-        facts = await extract(library, Scope(collection=name), flow, sentence)
+        facts = await extract(pipeline, Scope(collection=name), flow, sentence)
         found = [(f.subject, f.predicate, f.object) for f in facts if f.predicate_iri != terms.TYPE.value]
         scores.append(score(found, sentence.triples))
         strict.append(score(found, sentence.triples, filtered=False).f1)
@@ -160,9 +160,9 @@ async def measure(library: Library, name: str, folder: Path, sample: int | None)
 
 async def run(settings: Settings, folder: Path, names: list[str], sample: int | None) -> None:
     print(f"Model: {settings.llm.model}")
-    async with open_library(settings) as library, library.processing():
+    async with open_pipeline(settings) as pipeline, pipeline.processing():
         for name in names:
-            await measure(library, name, folder / "gold" / "text2kg" / SETS[name], sample if name == "space" else None)
+            await measure(pipeline, name, folder / "gold" / "text2kg" / SETS[name], sample if name == "space" else None)
 
 
 def main() -> None:

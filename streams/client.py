@@ -10,14 +10,14 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from streams import codec
+from streams.documents.sources import Upload
+from streams.engine.kafka.follower import follow
+from streams.engine.kafka.producer import Producer
+from streams.engine.kafka.topics import Admin
+from streams.engine.messages import REQUEST_HEADER, Message, key_of
 from streams.errors import BadInput, UsageError
-from streams.messages import REQUEST_HEADER, Message, key_of
 from streams.names import digest, printable
 from streams.records import DeadLetter, DocumentEvent, Submission
-from streams.runners.kafka.follower import follow
-from streams.runners.kafka.producer import Producer
-from streams.runners.kafka.topics import Admin
-from streams.runs.sources import Upload
 from streams.settings import Settings, load_settings
 from streams.stores.backends import Stores
 from streams.stores.buckets import Address

@@ -121,8 +121,8 @@ class Pages(Struct, kw_only=True):
     metadata: Metadata
     part: int
     page_count: int  # Of the whole document.
-    pages: list[Page] = []  # Without lines and marks.
-    layout_key: str | None = None  # The object that holds these pages with their lines and marks.
+    pages: list[Page] = []  # Without lines.
+    layout_key: str | None = None  # The object that holds these pages with their lines.
 
 
 class Passage(Struct, kw_only=True):

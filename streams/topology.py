@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from streams import records as r
+from streams.documents.receipts import CHUNKED, SEARCHABLE
 from streams.flows import Flow, row_vectors_branch, rows_branch
-from streams.runs.receipts import CHUNKED, SEARCHABLE
 from streams.services import Services
 from streams.settings import Settings
 from streams.stages import Outputs, chunker, decoder, embedder, extractor, librarian, rows, writers

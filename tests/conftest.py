@@ -7,7 +7,7 @@ from hypothesis import settings as hypothesis
 
 from benchmarks.measure import CORPUS, NO_CORPUS
 from scripts.servers import Cluster, Ports
-from streams.library import open_library
+from streams.pipeline import open_pipeline
 from streams.settings import Settings
 from tests.support.cluster import clear, cluster_config, skip_unless_ci
 
@@ -38,9 +38,9 @@ def settings(tmp_path):
 
 
 @pytest.fixture
-async def library(settings):
-    async with open_library(settings) as library:
-        yield library
+async def pipeline(settings):
+    async with open_pipeline(settings) as pipeline:
+        yield pipeline
 
 
 def _servers_or_skip(cluster):

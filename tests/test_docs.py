@@ -9,9 +9,9 @@ import typer
 import yaml
 from pydantic import BaseModel
 
-from streams.cli import command_line
+from pagetrail.cli import command_line
+from streams.documents.sources import Upload
 from streams.flows import Flow
-from streams.runs.sources import Upload
 from streams.settings import Settings
 from streams.topology import STAGES
 from tests.support.commands import Command
@@ -78,10 +78,10 @@ def test_every_setting_is_documented():
     assert missing == []
 
 
-async def test_the_example_stage_runs(library, monkeypatch):
+async def test_the_example_stage_runs(pipeline, monkeypatch):
     exec(blocks(ROOT / "docs" / "extending.md", "python")[0], example := {})
     monkeypatch.setattr(Flow, "branches", ("vectors", "words"))
-    async with library.runner.working([*STAGES, example["WORD_COUNTER"]]):
-        await library.ingest(SCOPE, Upload("note.txt", b"Three words here"), Flow(name="counting"), "note")
-        status = await library.wait(SCOPE, "note")
-    assert await library.services.stores.objects.get(f"runs/{status.run_id}/words/0") == b"3"
+    async with pipeline.runner.working([*STAGES, example["WORD_COUNTER"]]):
+        await pipeline.ingest(SCOPE, Upload("note.txt", b"Three words here"), Flow(name="counting"), "note")
+        status = await pipeline.wait(SCOPE, "note")
+    assert await pipeline.services.stores.objects.get(f"runs/{status.run_id}/words/0") == b"3"

@@ -7,15 +7,17 @@ from contextlib import suppress
 
 import pytest
 
+from streams.documents import content as documents
+from streams.documents.sources import Upload
+from streams.documents.status import status as status_of
 from streams.errors import NotFound
-from streams.library import open_library
-from streams.library.dead_letters import DeadLetters
+from streams.graph import facts as graph
 from streams.names import now, run_prefix
-from streams.query import documents, graph, rows
-from streams.query.search import search
-from streams.query.status import status as status_of
+from streams.operations.dead_letters import DeadLetters
+from streams.pipeline import open_pipeline
 from streams.records import Scope
-from streams.runs.sources import Upload
+from streams.search import rows
+from streams.search.hits import search
 from streams.settings import Settings
 from streams.settings.llm import LLM
 from tests.support.documents import ingest, pdf
@@ -52,15 +54,15 @@ def settings(request, tmp_path_factory, model):
 class User:
     """One tenant of the installation that the tests share."""
 
-    def __init__(self, library, scope):
-        self.library, self.scope = library, scope
+    def __init__(self, pipeline, scope):
+        self.pipeline, self.scope = pipeline, scope
 
     @property
     def view(self):
-        return self.library.view(self.scope)
+        return self.pipeline.view(self.scope)
 
     async def ingest(self, name, content, **options):
-        return await asyncio.wait_for(ingest(self.library, name, content, scope=self.scope, **options), 240)
+        return await asyncio.wait_for(ingest(self.pipeline, name, content, scope=self.scope, **options), 240)
 
     async def found(self, query, **filters):
         return [hit.content for hit in await search(self.view, query, **filters)]
@@ -69,21 +71,21 @@ class User:
         return {fact.subject for fact in await graph.facts(self.view) if fact.predicate == "definition"}
 
     async def letters(self):
-        letters = [letter async for letter in DeadLetters(self.library).scan()]
+        letters = [letter async for letter in DeadLetters(self.pipeline).scan()]
         return [letter for letter in letters if letter.metadata and letter.metadata.scope == self.scope]
 
 
 @pytest.fixture
 async def user(settings):
     """Submits with no language model set, so facts are found by rules."""
-    async with open_library(settings.model_copy(update={"llm": LLM()})) as library:
-        yield User(library, Scope(uuid.uuid4().hex))
+    async with open_pipeline(settings.model_copy(update={"llm": LLM()})) as pipeline:
+        yield User(pipeline, Scope(uuid.uuid4().hex))
 
 
 @pytest.fixture
 async def model_user(settings):
-    async with open_library(settings) as library:
-        yield User(library, Scope(uuid.uuid4().hex))
+    async with open_pipeline(settings) as pipeline:
+        yield User(pipeline, Scope(uuid.uuid4().hex))
 
 
 async def test_a_hit_leads_to_its_words_pages_and_images(user):
@@ -169,50 +171,50 @@ async def test_a_replacement_that_fails_leaves_the_old_version_live(user):
 
 async def test_a_deleted_document_is_gone_at_once_and_swept_later(user):
     status = await user.ingest("law.pdf", LAW)
-    await user.library.delete(user.scope, status.doc_id)
+    await user.pipeline.delete(user.scope, status.doc_id)
     assert (await user.found("keeper"), await user.defined()) == ([], set())
     with pytest.raises(NotFound):
         await documents.text(user.view, status.doc_id)
-    await user.library.upkeep.sweep_at_once()
-    assert [key async for key in user.library.services.stores.objects.keys(run_prefix(status.run_id))] == []
+    await user.pipeline.upkeep.sweep_at_once()
+    assert [key async for key in user.pipeline.services.stores.objects.keys(run_prefix(status.run_id))] == []
 
 
 async def test_a_fact_that_another_document_states_outlives_a_deletion(user):
     law, copy = await user.ingest("law.pdf", LAW), await user.ingest("copy.txt", KEEPER)
-    await user.library.delete(user.scope, law.doc_id)
+    await user.pipeline.delete(user.scope, law.doc_id)
     (fact,) = [fact for fact in await graph.facts(user.view) if fact.predicate == "definition"]
     assert (fact.subject, [each.doc_id for each in fact.evidence]) == ("Keeper", [copy.doc_id])
 
 
 async def test_a_document_deleted_while_it_is_processed_does_not_come_back(user):
-    library = user.library
-    async with library.processing():
-        await library.ingest(user.scope, Upload("law.pdf", LAW), await library.flow(user.scope), "law")
-        await library.delete(user.scope, "law")
+    pipeline = user.pipeline
+    async with pipeline.processing():
+        await pipeline.ingest(user.scope, Upload("law.pdf", LAW), await pipeline.flow(user.scope), "law")
+        await pipeline.delete(user.scope, "law")
         await user.ingest("amended.pdf", AMENDED)
     assert await user.defined() == {"Warden"}
     with pytest.raises(NotFound):
-        await status_of(library.services, user.scope, "law")
+        await status_of(pipeline.services, user.scope, "law")
 
 
 async def test_tenants_and_collections_do_not_meet_whatever_their_names_hold(user):
     name = user.scope.user
-    one, other = User(user.library, Scope(f"{name}/a", "b")), User(user.library, Scope(name, "a/b"))
+    one, other = User(user.pipeline, Scope(f"{name}/a", "b")), User(user.pipeline, Scope(name, "a/b"))
     await one.ingest("law.pdf", LAW, doc_id="law")
     await other.ingest("law.pdf", AMENDED, doc_id="law")
     assert (await one.defined(), await other.defined(), await user.defined()) == ({"Keeper"}, {"Warden"}, set())
     with pytest.raises(NotFound):
         await documents.get(other.view, (await documents.pages(one.view, "law"))[0].image_path)
-    await user.library.delete(one.scope, "law")
+    await user.pipeline.delete(one.scope, "law")
     assert len(await other.found("Article")) == 2
 
 
 async def test_a_stored_document_can_be_processed_into_a_second_collection(user):
-    status, library = await user.ingest("law.pdf", LAW), user.library
-    second = User(library, Scope(user.scope.user, "second"))
-    async with library.processing():
-        await library.process(second.scope, status.doc_id, await library.flow(second.scope, "search-only"))
-        await finished(library, second.scope, status.doc_id)
+    status, pipeline = await user.ingest("law.pdf", LAW), user.pipeline
+    second = User(pipeline, Scope(user.scope.user, "second"))
+    async with pipeline.processing():
+        await pipeline.process(second.scope, status.doc_id, await pipeline.flow(second.scope, "search-only"))
+        await finished(pipeline, second.scope, status.doc_id)
     assert sorted(await second.found("Article")) == sorted(await user.found("Article"))
     assert await second.defined() == set()
 
@@ -223,31 +225,31 @@ async def test_a_stored_document_can_be_processed_into_a_second_collection(user)
 )
 async def test_a_bad_file_on_the_topic_fails_alone_and_its_dead_letter_goes_with_it(model_user, name, content, reason):
     user = model_user
-    async with user.library.processing():
-        await produce(user.library, user.scope, name, content)
-        await produce(user.library, user.scope, "law.pdf", LAW)
-        bad, good = [await finished(user.library, user.scope, doc_id) for doc_id in (name, "law.pdf")]
+    async with user.pipeline.processing():
+        await produce(user.pipeline, user.scope, name, content)
+        await produce(user.pipeline, user.scope, "law.pdf", LAW)
+        bad, good = [await finished(user.pipeline, user.scope, doc_id) for doc_id in (name, "law.pdf")]
         (letter,) = await eventually(user.letters)
     assert (bad.state, good.state) == ("failed", "done")
     assert reason in bad.error
     assert letter.reason == bad.error
-    await user.library.delete(user.scope, name)
+    await user.pipeline.delete(user.scope, name)
     assert await user.letters() == []
 
 
 async def test_an_older_request_on_the_topic_cannot_undo_a_newer_one(user):
-    library, began = user.library, now()
-    async with library.processing():
-        await produce(library, user.scope, "law.pdf", AMENDED, submitted_at=began)
-        await produce(library, user.scope, "law.pdf", LAW, submitted_at=began - 1)
-        await produce(library, user.scope, "law.pdf", None, remove=True, submitted_at=began - 2)
-        await finished(library, user.scope, "law.pdf")
+    pipeline, began = user.pipeline, now()
+    async with pipeline.processing():
+        await produce(pipeline, user.scope, "law.pdf", AMENDED, submitted_at=began)
+        await produce(pipeline, user.scope, "law.pdf", LAW, submitted_at=began - 1)
+        await produce(pipeline, user.scope, "law.pdf", None, remove=True, submitted_at=began - 2)
+        await finished(pipeline, user.scope, "law.pdf")
         assert "Warden" in await documents.text(user.view, "law.pdf")
-        await produce(library, user.scope, "law.pdf", None, remove=True)
+        await produce(pipeline, user.scope, "law.pdf", None, remove=True)
 
         async def is_gone():
             with suppress(NotFound):
-                return not await status_of(library.services, user.scope, "law.pdf")
+                return not await status_of(pipeline.services, user.scope, "law.pdf")
             return True
 
         await eventually(is_gone)
@@ -268,12 +270,12 @@ async def test_rows_quote_their_words_and_go_with_their_document(model_user):
     (row,) = await rows.rows(model_user.view, "obligations")
     assert row.evidence[0].quote == KEEPER[row.evidence[0].start_pos : row.evidence[0].end_pos]
     assert [each.values for each in await rows.search_rows(model_user.view, "obligations", "keeper")] == [row.values]
-    await model_user.library.delete(model_user.scope, status.doc_id)
+    await model_user.pipeline.delete(model_user.scope, status.doc_id)
     assert await rows.rows(model_user.view, "obligations") == []
 
 
 async def test_a_chunk_that_the_model_refuses_leaves_its_document_partial_until_a_retry(model_user, model, monkeypatch):
-    library, scope = model_user.library, model_user.scope
+    pipeline, scope = model_user.pipeline, model_user.scope
     with monkeypatch.context() as patch:
         patch.setattr(
             model, "answer", lambda call: error(400, "Not this.") if "Fees" in call.text else every_mode(call)
@@ -282,7 +284,7 @@ async def test_a_chunk_that_the_model_refuses_leaves_its_document_partial_until_
     assert (status.state, len(status.failed_chunks), len(await model_user.letters())) == ("partial", 1, 1)
     assert len(await model_user.found("Article")) == 3
     asked = len(model.calls)
-    async with library.processing():
-        await library.retry(scope, status.doc_id)
-        assert (await library.wait(scope, status.doc_id)).state == "done"
+    async with pipeline.processing():
+        await pipeline.retry(scope, status.doc_id)
+        assert (await pipeline.wait(scope, status.doc_id)).state == "done"
     assert ["Fees" in call.text for call in model.calls[asked:]] == [True]

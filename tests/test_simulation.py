@@ -7,13 +7,14 @@ from contextlib import closing, suppress
 import pytest
 
 from streams import codec, names
+from streams.documents import content as documents
+from streams.documents.sources import Upload
+from streams.documents.status import statuses
 from streams.errors import NotFound, Unavailable
 from streams.flows import Flow
-from streams.query import documents, graph
-from streams.query.search import search
-from streams.query.status import statuses
+from streams.graph import facts as graph
 from streams.records import Scope, Submission
-from streams.runs.sources import Upload
+from streams.search.hits import search
 from streams.services import open_services
 from streams.settings import Settings
 from tests.support.documents import pdf
@@ -46,8 +47,8 @@ VERSIONS = {
 
 async def seen(world, scope, doc_id):
     """The chunks that a search finds and the facts, each by a read of its own, and free of ids."""
-    hits = await search(world.library.view(scope), "record", k=50)
-    facts = await graph.facts(world.library.view(scope))
+    hits = await search(world.pipeline.view(scope), "record", k=50)
+    facts = await graph.facts(world.pipeline.view(scope))
     chunks = sorted((hit.content, *hit.page_image_md5s) for hit in hits if hit.doc_id == doc_id)
     quotes = [
         (fact.predicate, re.sub(r"\blaw\b|\brules\b", "", fact.object), evidence.quote, evidence.start_pos)
@@ -61,9 +62,9 @@ async def seen(world, scope, doc_id):
 async def request(world, scope, doc_id, version):
     if version is None:
         with suppress(NotFound):
-            await world.library.delete(scope, doc_id)
+            await world.pipeline.delete(scope, doc_id)
     else:
-        await world.library.ingest(scope, Upload(*VERSIONS[version]), FLOW, doc_id)
+        await world.pipeline.ingest(scope, Upload(*VERSIONS[version]), FLOW, doc_id)
 
 
 _clean = {}
@@ -71,7 +72,7 @@ _clean = {}
 
 @pytest.fixture
 async def clean(tmp_path, monkeypatch):
-    monkeypatch.setattr("streams.runs.receipts.PART_PAGES", 1)
+    monkeypatch.setattr("streams.documents.receipts.PART_PAGES", 1)
     if not _clean:
         async with open_services(Settings(home=tmp_path / "clean")) as services:
             world = World(services, 0, monkeypatch)
@@ -114,14 +115,14 @@ class Story:
     async def read(self):
         place = self.world.random.choice([*self.asked])
         start = self.confirmed[place]
-        slot = await self.world.services.catalog.slot(*place)
+        entry = await self.world.services.catalog.document(*place)
         chunks, facts = await seen(self.world, *place)
         history = self.asked[place]
         since = history if place == BY_TOPIC else history[start:]
         # What was deleted before the read began may not show.
         deleted = max((at for at in range(start) if history[at] is None and place != BY_TOPIC), default=0)
         allowed = [self.clean[version] for version in history[deleted:] if version in self.clean]
-        live = slot.live if slot and None not in since else None
+        live = entry.live if entry and None not in since else None
         # A first run shows once its chunks are searchable, while its facts are still coming.
         for part, (found, whole) in enumerate([(chunks, live), (facts, live and live.finished)]):
             versions = [each[part] for each in allowed]
@@ -133,8 +134,8 @@ class Story:
 
 
 async def tend(world):
-    await world.library.upkeep.resume_stalled(names.now())
-    await world.library.upkeep.sweep(names.now())
+    await world.pipeline.upkeep.resume_stalled(names.now())
+    await world.pipeline.upkeep.sweep(names.now())
 
 
 async def storm(world, story, turns):
@@ -201,13 +202,13 @@ async def simulate(seed, turns, clean, settings, monkeypatch):
                 assert visible in (clean.values() if status.live_run_id else [([], [])])
             else:
                 assert (status.state, visible) == ("done", clean[history[-1]])
-                assert await documents.get(world.library.view(scope), doc_id) == VERSIONS[history[-1]][1]
+                assert await documents.get(world.pipeline.view(scope), doc_id) == VERSIONS[history[-1]][1]
             kept |= {status.run_id, status.live_run_id}
-            slot = await services.catalog.slot(scope, doc_id)
+            entry = await services.catalog.document(scope, doc_id)
             held = [
-                slot.wanted.source,
-                slot.live and slot.live.source,
-                await services.catalog.documents.get(scope.user, doc_id),
+                entry.wanted.source,
+                entry.live and entry.live.source,
+                await services.catalog.sources.get(scope.user, doc_id),
             ]
             sources |= {f"doc/{source.object_id}" for source in held if source}
 

@@ -6,17 +6,17 @@ from streams.catalog.answers import AnswerDocument
 from streams.catalog.entries import (
     Child,
     Collection,
+    DocumentEntry,
     LooseObject,
     OpenRun,
     Receipt,
     Retired,
     Run,
-    Slot,
     StoredDocument,
     Tombstone,
 )
 from streams.catalog.rejections import Rejection
-from streams.catalog.shelf import Shelf
+from streams.catalog.table import TypedTable
 from streams.names import scope_key
 from streams.records import DeadLetter, Metadata, RowSchema, Scope
 from streams.stores.tables import Table, TableStore
@@ -27,49 +27,55 @@ class Catalog:
 
     def __init__(self, store: TableStore) -> None:
         # user, document id
-        self.documents = Shelf(store, Table("documents", guarded=True, buckets=64), StoredDocument)
+        self.sources = TypedTable(store, Table("documents", guarded=True, buckets=64), StoredDocument)
         # user, name
-        self.collections = Shelf(store, Table("collections", guarded=True), Collection)
+        self.collections = TypedTable(store, Table("collections", guarded=True), Collection)
         # scope key, document id
-        self.slots = Shelf(store, Table("slots", guarded=True, buckets=64), Slot)
+        self.documents = TypedTable(store, Table("slots", guarded=True, buckets=64), DocumentEntry)
         # digest of user and document id, run id: every run that has not been swept, in any collection
-        self.runs = Shelf(store, Table("runs"), Run)
+        self.runs = TypedTable(store, Table("runs"), Run)
         # run id, child id
-        self.children = Shelf(store, Table("children"), Child)
+        self.children = TypedTable(store, Table("children"), Child)
         # run id and branch, index
-        self.receipts = Shelf(store, Table("receipts"), Receipt)
+        self.receipts = TypedTable(store, Table("receipts"), Receipt)
         # run id, digest of the question: results that may differ between tries, so the first one stands
-        self.answers = Shelf(store, Table("answers", guarded=True, buckets=16), str)
+        self.answers = TypedTable(store, Table("answers", guarded=True, buckets=16), str)
         # run id, digest of model and text
-        self.vectors = Shelf(store, Table("vectors", buckets=16), bytes)
+        self.vectors = TypedTable(store, Table("vectors", buckets=16), bytes)
         # run id, chunk index
-        self.rejections = Shelf(store, Table("rejections"), list[Rejection])
+        self.rejections = TypedTable(store, Table("rejections"), list[Rejection])
         # scope key, answer id
-        self.answer_documents = Shelf(store, Table("answer_documents", buckets=64), AnswerDocument)
+        self.answer_documents = TypedTable(store, Table("answer_documents", buckets=64), AnswerDocument)
         # run id, answer id: the stored answers that quote the run
-        self.quoted_in = Shelf(store, Table("quoted_in"), str)
+        self.quoted_in = TypedTable(store, Table("quoted_in"), str)
         # user, name: the digest of the flow's latest version
-        self.flow_names = Shelf(store, Table("flow_names"), str)
+        self.flow_names = TypedTable(store, Table("flow_names"), str)
         # user, digest
-        self.flows = Shelf(store, Table("flows"), str)
+        self.flows = TypedTable(store, Table("flows"), str)
         # user, name and layout: every row schema of those flows
-        self.row_schemas = Shelf(store, Table("row_schemas"), RowSchema)
+        self.row_schemas = TypedTable(store, Table("row_schemas"), RowSchema)
         # ALL, id; without the message's bytes
-        self.dead_letters = Shelf(store, Table("dead_letters", buckets=16), DeadLetter)
+        self.dead_letters = TypedTable(store, Table("dead_letters", buckets=16), DeadLetter)
         # What upkeep looks after. ALL, run id or a random key
-        self.open_runs = Shelf(store, Table("open_runs", buckets=16, passing=True), OpenRun)
-        self.retired = Shelf(store, Table("retired", buckets=16, passing=True), Retired)
-        self.loose_objects = Shelf(store, Table("loose_objects", buckets=16, passing=True), LooseObject)
+        self.open_runs = TypedTable(store, Table("open_runs", buckets=16, passing=True), OpenRun)
+        self.retired = TypedTable(store, Table("retired", buckets=16, passing=True), Retired)
+        self.loose_objects = TypedTable(store, Table("loose_objects", buckets=16, passing=True), LooseObject)
         # ALL, time of deletion and run id
-        self.tombstones = Shelf(store, Table("tombstones", buckets=16, passing=True), Tombstone)
+        self.tombstones = TypedTable(store, Table("tombstones", buckets=16, passing=True), Tombstone)
 
-        self.by_run: list[Shelf[Any]] = [self.children, self.answers, self.vectors, self.rejections, self.quoted_in]
+        self.by_run: list[TypedTable[Any]] = [
+            self.children,
+            self.answers,
+            self.vectors,
+            self.rejections,
+            self.quoted_in,
+        ]
         """The sweep drops a retired run's partition from each of these."""
 
-    async def slot(self, scope: Scope, doc_id: str) -> Slot | None:
-        return await self.slots.get(scope_key(scope), doc_id)
+    async def document(self, scope: Scope, doc_id: str) -> DocumentEntry | None:
+        return await self.documents.get(scope_key(scope), doc_id)
 
     async def run(self, metadata: Metadata) -> Run | None:
         """The run as it stands now, if it is still wanted or live."""
-        slot = await self.slot(metadata.scope, metadata.id)
-        return slot.run(metadata.run_id) if slot else None
+        entry = await self.document(metadata.scope, metadata.id)
+        return entry.run(metadata.run_id) if entry else None

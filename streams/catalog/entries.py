@@ -86,7 +86,7 @@ class Run(Struct, kw_only=True, frozen=True):
         return self.source
 
 
-class Slot(Struct, kw_only=True, frozen=True):
+class DocumentEntry(Struct, kw_only=True, frozen=True):
     """A document's place in a collection. With no wanted run it is a tombstone, which turns late requests away."""
 
     wanted: Run | None = None
@@ -121,7 +121,7 @@ class OpenRun(Struct):
 
 
 class Retired(Struct):
-    """A run that is about to lose its slot, or has lost it."""
+    """A run that is about to lose its entry, or has lost it."""
 
     run: Run
     since: int

@@ -12,8 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from streams.catalog import Catalog
+from streams.catalog.cache import RunCache
 from streams.catalog.entries import Run
-from streams.catalog.memo import Memo
 from streams.errors import BadInput
 from streams.extraction import answers
 from streams.extraction.answers import Item, Parsed
@@ -78,7 +78,7 @@ class _Kept(Struct):
 class Asker:
     def __init__(self, llm: "LanguageModel", catalog: Catalog, run: Run, chunk_index: int) -> None:
         self.usage = Usage()
-        self.memo = Memo(catalog, run)
+        self.memo = RunCache(catalog, run)
         self._llm = llm
         self._run = run
         self._payer = f"{run.id}/{chunk_index}"

@@ -12,7 +12,7 @@ from streams.extraction.patterns.definitions import Definition, definitions
 from streams.extraction.patterns.prose import Prose
 from streams.extraction.patterns.short_forms import ShortForm, as_short_form, introduced
 from streams.extraction.spelling import name_key
-from streams.text.clause_ids import ClauseId, spellings
+from streams.structure.clause_ids import ClauseId, spellings
 from streams.text.scripts import UNSPACED
 
 T = TypeVar("T", Definition, ShortForm)

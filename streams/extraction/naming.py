@@ -8,7 +8,7 @@ from streams.extraction.patterns.prose import Prose
 from streams.extraction.patterns.references import THIS, Reference, references
 from streams.extraction.spelling import name_key, tidy, without_article
 from streams.records import Passage, Term
-from streams.text.clause_ids import BARE, ClauseId, id_at
+from streams.structure.clause_ids import BARE, CHINESE_DIVISION, ClauseId, id_at
 from streams.text.numerals import CHINESE
 
 _THIS_DOCUMENT = re.compile(
@@ -17,7 +17,7 @@ _THIS_DOCUMENT = re.compile(
 )
 _THIS_CLAUSE = re.compile(r"本条|(?i:this (?:article|section|clause))")
 _DIVISION = re.compile(
-    rf"(?:本法)?第[{CHINESE}\d]{{1,6}}[编章节]|附[件录表] ?[{CHINESE}\dA-Z]{{1,3}}"
+    rf"(?:本法)?{CHINESE_DIVISION}|附[件录表] ?[{CHINESE}\dA-Z]{{1,3}}"
     r"|(?i:chapter|annex|part|subpart|title|schedule|appendix|exhibit|recital|table|figure) \(?"
     r"(?:[\d.]{1,6}|[IVXL]{1,6}|[A-Z])\)?"
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from streams.text.layout.printed import Frame
+from streams.reading.layout.printed import Frame
 
 Turn = int
 """Quarter turns clockwise by which the text on the image is off the upright."""

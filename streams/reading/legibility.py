@@ -5,7 +5,7 @@ These signs only raise a suspicion. OCR then settles it.
 
 import re
 
-from streams.text.layout import PrintedPage
+from streams.reading.layout import PrintedPage
 
 SAMPLE = 1500
 

@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from streams.reading.plain import decode
 from streams.records import Mark
 from streams.settings import Limits
+from streams.structure.splitting import strip
 from streams.text.body import Body
-from streams.text.splitting import strip
 
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,200}?---$", re.MULTILINE)
 _DECLARED_TITLE = re.compile(r"^title:(.*)", re.MULTILINE)

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from streams import codec
 from streams.flows import Decoder
 from streams.reading.kinds import PDF
+from streams.reading.layout import PrintedPage, compose
 from streams.reading.rasters import PageError
 from streams.records import Page
 from streams.settings import Limits
-from streams.text.layout import PrintedPage, compose
 
 
 class Source(Protocol):
@@ -59,6 +59,6 @@ def read_pages(
 
 
 def lay_out(printed: list[PrintedPage]) -> tuple[bytes, list[Page]]:
-    """The finished pages: packed for the object store, and without their lines and marks."""
+    """The finished pages: packed for the object store, and without their lines."""
     pages = compose(printed)
-    return codec.pack(Page, pages), [replace(page, lines=[], marks=[]) for page in pages]
+    return codec.pack(Page, pages), [replace(page, lines=[]) for page in pages]

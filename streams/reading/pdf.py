@@ -14,10 +14,10 @@ from pymupdf import mupdf
 from streams.errors import BadInput
 from streams.flows import Decoder
 from streams.reading import legibility, textlayer
+from streams.reading.layout import PrintedPage
 from streams.reading.rasters import PageError, Raster
 from streams.records import Page
 from streams.settings import Limits
-from streams.text.layout import PrintedPage
 
 LONGEST_SIDE = 32_000
 """In pixels. JPEG and browsers take little more."""

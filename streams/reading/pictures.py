@@ -8,10 +8,10 @@ from PIL import Image, ImageOps
 
 from streams.errors import BadInput
 from streams.flows import Decoder
+from streams.reading.layout import PrintedPage
 from streams.reading.rasters import PageError, Raster
 from streams.records import Page
 from streams.settings import Limits
-from streams.text.layout import PrintedPage
 
 LONGEST_INCHES = 17
 """A picture is stored no larger than a page of this length would be."""

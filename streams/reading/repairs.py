@@ -12,7 +12,7 @@ from typing import Any
 import pymupdf
 
 from streams.reading import glyphs
-from streams.text.layout.wording import OPENER
+from streams.reading.layout.wording import OPENER
 from streams.text.scripts import TIGHT_SPACE
 
 Chars = list[dict[str, Any]]

@@ -13,9 +13,9 @@ import pymupdf
 from pymupdf import mupdf
 
 from streams.reading.frames import Turn, frame_of, into
+from streams.reading.layout.printed import Frame, Piece, PrintedPage, Rect
 from streams.reading.repairs import GlyphLine
 from streams.records import Page
-from streams.text.layout.printed import Frame, Piece, PrintedPage, Rect
 from streams.text.scripts import is_right_to_left
 from streams.text.spans import UNIT
 

@@ -10,22 +10,22 @@ from msgspec.structs import replace
 
 from streams import codec
 from streams.catalog.entries import Receipt, Run
+from streams.documents import transitions
+from streams.documents.artifacts import BLOCK, Artifacts, ByteOffsets
+from streams.documents.receipts import CHUNKED, DECODED, Receipts, parts
 from streams.errors import BadInput
+from streams.reading.assembly import assemble
 from streams.reading.kinds import KINDS
 from streams.records import Chunk, Page, Pages, Record, TextDocument
-from streams.runs import slots
-from streams.runs.artifacts import BLOCK, Artifacts, ByteOffsets
-from streams.runs.receipts import CHUNKED, DECODED, Receipts, parts
 from streams.services import Services
 from streams.stages import Job, Outputs
 from streams.stages.decoder import layout_question
 from streams.stages.line_spool import LineSpool, SpooledBody
 from streams.stages.page_table import PageTable
+from streams.structure.analysis import analyse
+from streams.structure.chunking import Piece, chunks
 from streams.text.body import Body
-from streams.text.chunking import Piece, chunks, cut
-from streams.text.seams import assemble, entry_of
 from streams.text.spans import ranges
-from streams.text.titles import title_of
 
 
 async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
@@ -36,18 +36,17 @@ async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
         if body.pages and all(page.error for page in body.pages):
             raise BadInput(f"No page could be processed. {body.pages[0].error}")
 
-        pieces, title, offsets = await asyncio.to_thread(
-            lambda: (cut(body, job.flow.processors.chunker), title_of(body), ByteOffsets(body.text))
-        )
-        title = title or job.run.stored.title
+        structure = await asyncio.to_thread(analyse, body, job.flow.processors.chunker)
+        offsets = await asyncio.to_thread(ByteOffsets, body.text)
+        pieces, title = structure.pieces, structure.title or job.run.stored.title
         artifacts = Artifacts(job.services, job.run)
         await artifacts.put_body(body, offsets)
         async for block in _blocks(body, pieces, title, job):
             await artifacts.put_block(block, offsets)
 
-        if run := await _announce(body, len(pieces), title, job):
+        if run := await _announce(body, len(pieces), title, structure.warnings, job):
             if job.run.state == "queued":
-                yield slots.event(run)
+                yield transitions.event(run)
             async for block in _blocks(body, pieces, title, job):
                 for each in block:
                     yield each
@@ -62,9 +61,9 @@ async def _blocks(body: Body, pieces: list[Piece], title: str, job: Job) -> Asyn
         yield await asyncio.to_thread(list, islice(made, BLOCK))
 
 
-async def _announce(body: Body, chunk_count: int, title: str, job: Job) -> Run | None:
-    warnings = _by_reason((page.page_num, page.warning) for page in body.pages)
-    return await slots.advance(
+async def _announce(body: Body, chunk_count: int, title: str, doubts: list[str], job: Job) -> Run | None:
+    warnings = [*_by_reason((page.page_num, page.warning) for page in body.pages), *doubts]
+    return await transitions.advance(
         job.services.catalog,
         job.run,
         state="processing",
@@ -99,19 +98,16 @@ async def _gather(record: Pages, job: Job, spool: LineSpool) -> Body | None:
     table, receipts = PageTable(services.page_table, job.run.id, page_count), Receipts(services.catalog, job.run)
     if record.layout_key is None:
         raise BadInput("The pages name no layout.")
-    table.enter(entry_of(page, record.layout_key) for page in record.pages)
+    table.enter(record.pages, record.layout_key)
     await receipts.add([Receipt(DECODED, record.part)])
     if not table.is_complete():
         if await receipts.first_missing(DECODED) < parts(page_count):
             return None
         await _rebuild(table, job)
     entries = table.entries()
-    pages: list[Page] = []
+    body = await asyncio.to_thread(assemble, [entry.page for entry in entries])
     for key in dict.fromkeys(entry.layout_key for entry in entries):
-        layout = await _layout(key, job)
-        await asyncio.to_thread(spool.take, layout)
-        pages += layout
-    body = await asyncio.to_thread(assemble, pages, entries)
+        await asyncio.to_thread(spool.take, await _layout(key, job))
     return SpooledBody(body.text, body.marks, [replace(page, text="") for page in body.pages], spool=spool)
 
 
@@ -119,7 +115,7 @@ async def _rebuild(table: PageTable, job: Job) -> None:
     """Every range has been entered once, so what the table lacks was lost."""
     for part in range(parts(job.run.stored.page_count)):
         if key := await job.services.catalog.answers.get(job.run.id, layout_question(part)):
-            table.enter([entry_of(page, key) for page in await _layout(key, job)])
+            table.enter(await _layout(key, job), key)
 
 
 async def _layout(key: str, job: Job) -> list[Page]:

@@ -10,16 +10,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from streams import codec
-from streams.catalog.memo import Memo
+from streams.catalog.cache import RunCache
+from streams.documents import transitions
+from streams.documents.receipts import part_pages, parts
 from streams.errors import BadInput
 from streams.names import image_key, run_prefix
+from streams.reading.layout import PrintedPage
 from streams.reading.pool import ParserDied
 from streams.records import Document, Page, Pages, Record
-from streams.runs import slots
-from streams.runs.receipts import part_pages, parts
 from streams.services import Services
 from streams.stages import Job, Outputs
-from streams.text.layout import PrintedPage
 
 MOST_DEATHS = 3
 """A file that kills this many parsers within one range fails as a whole, so that it cannot tie up a worker."""
@@ -35,8 +35,8 @@ async def decode(document: Document, job: Job) -> Outputs:
     services, page_count = job.services, job.run.stored.page_count
     if not (0 <= document.part < parts(page_count) and document.stride > 0):
         raise BadInput(f"The document has no range {document.part} with stride {document.stride}.")
-    if job.run.state == "queued" and (run := await slots.advance(services.catalog, job.run, state="processing")):
-        yield slots.event(run)
+    if job.run.state == "queued" and (run := await transitions.advance(services.catalog, job.run, state="processing")):
+        yield transitions.event(run)
 
     layout_key, pages = await _decoded(document, job)
     yield Pages(
@@ -52,7 +52,7 @@ def forget(document: Document, services: Services) -> list[Record]:
 
 
 async def _decoded(document: Document, job: Job) -> tuple[str, list[Page]]:
-    """The key of the range's stored layout, and its pages without lines and marks."""
+    """The key of the range's stored layout, and its pages without their lines."""
     services, made = job.services, {}
 
     async def store() -> str:
@@ -66,11 +66,11 @@ async def _decoded(document: Document, job: Job) -> tuple[str, list[Page]]:
         return key
 
     # Two tries at a range may differ, as when a page times out in only one. All go on with the first result.
-    key = await Memo(services.catalog, replace(job.run, inherits=())).answer(layout_question(document.part), store)
+    key = await RunCache(services.catalog, replace(job.run, inherits=())).answer(layout_question(document.part), store)
     if key in made:
         return key, made[key]
     stored = codec.unpack(Page, await services.stores.objects.get(key))
-    return key, [replace(page, lines=[], marks=[]) for page in stored]
+    return key, [replace(page, lines=[]) for page in stored]
 
 
 async def _read(content: bytes | Path, numbers: range, job: Job) -> list[PrintedPage]:

@@ -2,7 +2,7 @@
 
 from array import array
 
-from streams.catalog.memo import Memo
+from streams.catalog.cache import RunCache
 from streams.errors import Fatal, UsageError
 from streams.names import digest
 from streams.records import Chunk, ChunkEmbedding, DocumentEmbeddings, EntityContexts, EntityEmbedding, GraphEmbeddings
@@ -21,7 +21,7 @@ async def embed(text: str, job: Job) -> list[float]:
         except UsageError as error:
             raise Fatal(str(error)) from error
 
-    return array("f", await Memo(job.services.catalog, job.run).vector(digest(model, text), compute)).tolist()
+    return array("f", await RunCache(job.services.catalog, job.run).vector(digest(model, text), compute)).tolist()
 
 
 async def embed_chunk(chunk: Chunk, job: Job) -> Outputs:

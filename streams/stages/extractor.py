@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from streams.catalog.entries import Receipt
+from streams.documents import glossaries
+from streams.documents.agent_tools import DocumentTools
 from streams.errors import BadInput, Fatal
 from streams.extraction import findings, naming, rules
 from streams.extraction.asking import Asker
+from streams.extraction.chunk_extraction import ChunkExtraction
 from streams.extraction.glossary import Glossary
-from streams.extraction.harvest import Harvest
 from streams.extraction.modes import agent, ontology, rows, statements
 from streams.flows import row_vectors_branch, rows_branch
 from streams.records import Chunk, EntityContexts, Record, Row, Rows, Triples, Usage
-from streams.runs import glossaries
-from streams.runs.surroundings import RunSurroundings
 from streams.stages import Job, Outputs
 
 
@@ -30,19 +30,19 @@ async def extract(chunk: Chunk, job: Job) -> Outputs:
     """Sends nothing until every mode has its answer, so a chunk is never half extracted."""
     services, index, processors = job.services, chunk.passage.chunk_index, job.flow.processors
     glossary = await glossaries.of(services, job.run) if job.flow.gives_facts else Glossary()
-    harvest = Harvest(chunk, lambda name: naming.entity(name, chunk.passage, glossary))
+    extraction = ChunkExtraction(chunk, lambda name: naming.entity(name, chunk.passage, glossary))
     tables, usage = dict[str, list[Row]](), None
     if job.run.llm_model:
-        tables, usage = await _ask_model(harvest, glossary, job)
+        tables, usage = await _ask_model(extraction, glossary, job)
         if processors.relationships or processors.agent:  # Rules find references between clauses better than a model.
-            harvest.findings += rules.citations(chunk.passage, glossary)
+            extraction.findings += rules.citations(chunk.passage, glossary)
     else:
         wanted = {"definitions": bool(processors.definitions), "relationships": bool(processors.relationships)}
-        harvest.findings += rules.find(chunk.passage, glossary, **wanted)
-    if harvest.rejections:
-        await services.catalog.rejections.put(job.run.id, f"{index:08d}", harvest.rejections)
+        extraction.findings += rules.find(chunk.passage, glossary, **wanted)
+    if extraction.rejections:
+        await services.catalog.rejections.put(job.run.id, f"{index:08d}", extraction.rejections)
 
-    for output in _graph_outputs(harvest) if job.flow.gives_facts else ():
+    for output in _graph_outputs(extraction) if job.flow.gives_facts else ():
         yield output
     for schema in job.flow.row_schemas:
         if found := tables.get(schema.name):
@@ -53,44 +53,44 @@ async def extract(chunk: Chunk, job: Job) -> Outputs:
     yield Receipt("extracted", index, usage=usage)
 
 
-async def _ask_model(harvest: Harvest, glossary: Glossary, job: Job) -> tuple[dict[str, list[Row]], Usage]:
+async def _ask_model(extraction: ChunkExtraction, glossary: Glossary, job: Job) -> tuple[dict[str, list[Row]], Usage]:
     services, run = job.services, job.run
     settings = services.settings.llm
     if settings.missing or settings.model != run.llm_model:
         has = f"none. {settings.missing}" if settings.missing else f"{settings.model}. Give all the same llm settings."
         raise Fatal(f"The document was submitted for the language model {run.llm_model}, but a worker has {has}")
-    asker = Asker(services.llm, services.catalog, run, harvest.chunk.passage.chunk_index)
+    asker = Asker(services.llm, services.catalog, run, extraction.chunk.passage.chunk_index)
     try:
-        tables = await _run_modes(asker, harvest, glossary, job)
+        tables = await _run_modes(asker, extraction, glossary, job)
     except Fatal:
         raise
     except BadInput as error:
         raise ChunkFailed(error, asker.usage) from error
-    return tables, replace(asker.usage, rejected=len(harvest.rejections))
+    return tables, replace(asker.usage, rejected=len(extraction.rejections))
 
 
-async def _run_modes(asker: Asker, harvest: Harvest, glossary: Glossary, job: Job) -> dict[str, list[Row]]:
-    """Fills the harvest, and returns the rows of each schema."""
+async def _run_modes(asker: Asker, extraction: ChunkExtraction, glossary: Glossary, job: Job) -> dict[str, list[Row]]:
+    """Fills the extraction, and returns the rows of each schema."""
     processors, tables = job.flow.processors, {}
     if together := {name: mode for name in statements.KEYS if (mode := getattr(processors, name))}:
-        await statements.extract(together, asker, harvest)
+        await statements.extract(together, asker, extraction)
     if processors.ontology:
-        await ontology.extract(processors.ontology, asker, harvest)
+        await ontology.extract(processors.ontology, asker, extraction)
     if processors.agent:
-        surroundings = RunSurroundings(job.services, job.run, harvest.chunk, glossary)
-        await agent.extract(processors.agent, surroundings, asker, harvest)
+        tools = DocumentTools(job.services, job.run, extraction.chunk, glossary)
+        await agent.extract(processors.agent, tools, asker, extraction)
     if processors.rows:
         for spec in processors.rows.schemas:
-            tables[spec.name] = await rows.extract(processors.rows, spec, asker, harvest)
+            tables[spec.name] = await rows.extract(processors.rows, spec, asker, extraction)
     return tables
 
 
-def _graph_outputs(harvest: Harvest) -> Iterator[Record | Receipt]:
-    chunk = harvest.chunk
+def _graph_outputs(extraction: ChunkExtraction) -> Iterator[Record | Receipt]:
+    chunk = extraction.chunk
     metadata, index = chunk.metadata, chunk.passage.chunk_index
-    facts = findings.facts(chunk, harvest.findings)
-    if facts or harvest.lineage:
-        triples = [*facts, *findings.labels(facts), *findings.lineage(chunk, facts), *harvest.lineage]
+    facts = findings.facts(chunk, extraction.findings)
+    if facts or extraction.lineage:
+        triples = [*facts, *findings.labels(facts), *findings.lineage(chunk, facts), *extraction.lineage]
         yield Triples(metadata=metadata, chunk_index=index, triples=triples)
     else:
         yield Receipt("triples", index)

@@ -1,13 +1,13 @@
 """Stores a submitted file and starts its run, or deletes a document."""
 
 from streams.catalog.entries import Run
+from streams.documents import requests, transitions
+from streams.documents.objects import submit_object
+from streams.documents.sources import Upload
+from streams.documents.work import remaining
 from streams.errors import BadInput, NotFound, UsageError
 from streams.names import check_id, check_name, check_scope, default_id, now, printable
 from streams.records import Scope, Submission
-from streams.runs import requests, slots
-from streams.runs.objects import submit_object
-from streams.runs.sources import Upload
-from streams.runs.work import remaining
 from streams.services import Services
 from streams.stages import Outputs
 from streams.stores.buckets import Address
@@ -63,18 +63,18 @@ async def admit(submission: Submission, services: Services) -> Outputs:
         doc_id = await _document_id(submission)
         if submission.remove:
             if gone := await requests.delete(services.catalog, scope, doc_id, requested_at):
-                yield slots.event(gone, deleted=True)
+                yield transitions.event(gone, deleted=True)
             return
         run = await _submit(submission, services, scope, doc_id, requested_at)
     except UsageError as error:
         raise BadInput(str(error)) from error
     if run is None:  # A newer request came first. The producer learns how the document stands.
-        slot = await services.catalog.slot(scope, doc_id)
-        if slot and slot.wanted:
-            yield slots.event(slot.wanted)
+        entry = await services.catalog.document(scope, doc_id)
+        if entry and entry.wanted:
+            yield transitions.event(entry.wanted)
         return
     if run.finished or run.chunks is not None:  # Otherwise the remaining work opens with this event.
-        yield slots.event(run)
+        yield transitions.event(run)
     if run.state == "failed":
         raise Refused(run)
     async for record in remaining(services, run):

@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 import msgspec
 
 from streams.catalog.entries import Receipt
+from streams.documents.receipts import SEARCHABLE
 from streams.records import DocumentEmbeddings, GraphEmbeddings, Passage, Triples
-from streams.runs.receipts import SEARCHABLE
 from streams.stages import Job, Outputs
 from streams.stores.vectors import Kind, Point, Space
 from streams.text.document_names import names

@@ -1,1 +1,1 @@
-"""Pure code over text: layout, clauses, splitting, and spans to pages and boxes."""
+"""Plain text: scripts, numerals, keywords, and spans with their boxes. Pure code."""

@@ -13,6 +13,8 @@ class Body(Struct):
     pages: list[Page] = []
     title: str | None = None
     """The title that the file declares, if it does."""
+    warnings: list[str] = []
+    """What its reader found doubtful or left out, with the place. A page has a warning of its own."""
 
     def lines_of(self, page: Page) -> list[Line]:
         """Use this and not `page.lines`: the lines of a long document are not kept in memory."""

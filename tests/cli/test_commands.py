@@ -148,7 +148,7 @@ def test_a_mistake_is_named_and_starts_nothing(tmp_path, settings, arguments, na
 
 @pytest.mark.parametrize("arguments", [["--help"], ["status"]])
 def test_quick_commands_load_nothing_heavy(loaded, arguments):
-    command = [sys.executable, "-X", "importtime", "-m", "streams", *arguments]
+    command = [sys.executable, "-X", "importtime", "-m", "pagetrail", *arguments]
     log = subprocess.run(command, env=loaded[0].environment, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in imported

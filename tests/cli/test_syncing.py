@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from streams.library.feeds import Found, Watcher
+from streams.feeds import Found, Watcher
 from tests.support.cluster import BUCKET, s3_resource
 from tests.support.commands import Command
 

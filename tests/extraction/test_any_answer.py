@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from streams import codec
 from streams.extraction import findings, terms
 from streams.extraction.answers import Parsed
-from streams.extraction.harvest import Harvest
+from streams.extraction.chunk_extraction import ChunkExtraction
 from streams.extraction.modes import ontology, rows, statements
 from streams.flows import read_flow, shipped_flows
 from streams.flows.modes import TaughtMode
@@ -61,17 +61,17 @@ class Answering:
         return question.read(self._reply) or Parsed([], True)
 
 
-async def extract(asker, harvest):
-    await statements.extract(dict.fromkeys(statements.KEYS, TaughtMode()), asker, harvest)
-    await ontology.extract(ONTOLOGY, asker, harvest)
-    return await rows.extract(TABLE, TABLE.schemas[0], asker, harvest)
+async def extract(asker, extraction):
+    await statements.extract(dict.fromkeys(statements.KEYS, TaughtMode()), asker, extraction)
+    await ontology.extract(ONTOLOGY, asker, extraction)
+    return await rows.extract(TABLE, TABLE.schemas[0], asker, extraction)
 
 
 @given(st.lists(record, min_size=1, max_size=2), st.integers(0, 20))
 def test_any_records_are_kept_with_a_true_quote_or_rejected(records, cut):
-    text, harvest, schema = json.dumps(records), Harvest(CHUNK, terms.entity), TABLE.schemas[0].record
-    table = asyncio.run(extract(Answering(text[: len(text) - cut]), harvest))
-    facts = findings.facts(CHUNK, harvest.findings)
+    text, extraction, schema = json.dumps(records), ChunkExtraction(CHUNK, terms.entity), TABLE.schemas[0].record
+    table = asyncio.run(extract(Answering(text[: len(text) - cut]), extraction))
+    facts = findings.facts(CHUNK, extraction.findings)
     for sent in (
         Triples(metadata=METADATA, chunk_index=0, triples=facts),
         Rows(metadata=METADATA, chunk_index=0, row_schema=schema, rows=table),
@@ -82,4 +82,4 @@ def test_any_records_are_kept_with_a_true_quote_or_rejected(records, cut):
     for row in table:
         assert row_key(schema, row.values)
         assert all(typed(field, row.values[field.name]) != "" for field in schema.fields if field.name in row.values)
-    assert all((each.reason + each.item).encode() for each in harvest.rejections)
+    assert all((each.reason + each.item).encode() for each in extraction.rejections)

@@ -3,18 +3,18 @@
 import pymupdf
 import pytest
 
-from streams.query import documents
+from streams.documents import content as documents
 from streams.stages import line_spool
 from tests.support.documents import SCOPE, ingest, pdf
 
 
 @pytest.fixture
-def chunked(library, tmp_path):
+def chunked(pipeline, tmp_path):
     async def chunked(name, content, chunker="{}"):
         (flow := tmp_path / "flow.yaml").write_text(f"processors:\n  decoder: {{dpi: 36}}\n  chunker: {chunker}\n")
-        status = await ingest(library, name, content, flow=flow)
+        status = await ingest(pipeline, name, content, flow=flow)
         assert status.state == "done", status.error
-        view = library.view(SCOPE)
+        view = pipeline.view(SCOPE)
         text = await documents.text(view, status.doc_id)
         passages = [passage async for passage in documents.chunks(view, status.doc_id)]
         assert all(passage.content == text[passage.start_pos : passage.end_pos] for passage in passages)

@@ -3,29 +3,29 @@ import textwrap
 
 import pytest
 
-from streams.query import documents
+from streams.documents import content as documents
 from tests.support.documents import SCOPE, ingest, pdf
 from tests.support.printing import PROSE, Book
 
 
 @pytest.fixture
-def decoded(library):
+def decoded(pipeline):
     async def decoded(content, flow="search-only"):
-        status = await ingest(library, "harbour.pdf", content, flow)
-        view = library.view(SCOPE)
+        status = await ingest(pipeline, "harbour.pdf", content, flow)
+        view = pipeline.view(SCOPE)
         chunks = [chunk async for chunk in documents.chunks(view, status.doc_id)]
         return status, await documents.pages(view, status.doc_id), chunks
 
     return decoded
 
 
-async def test_every_page_of_several_ranges_has_its_text_and_its_stored_image(library, decoded):
+async def test_every_page_of_several_ranges_has_its_text_and_its_stored_image(pipeline, decoded):
     texts = ["" if number == 7 else f"Berth {number} is free." for number in range(1, 21)]
     status, pages, _ = await decoded(pdf(*texts))
     assert (status.state, [*status.warnings]) == ("done", ["Page 7: no text"])
     assert [page.text for page in pages] == texts
     for page in pages:
-        assert hashlib.md5(await documents.get(library.view(SCOPE), page.image_path)).hexdigest() == page.image_md5
+        assert hashlib.md5(await documents.get(pipeline.view(SCOPE), page.image_path)).hexdigest() == page.image_md5
 
 
 async def test_the_same_wording_on_pages_1_and_3_is_cited_right_both_times(decoded):

@@ -7,7 +7,7 @@ import sys
 
 
 class Command:
-    program = ("-m", "streams")
+    program = ("-m", "pagetrail")
 
     def __init__(self, home, **settings):
         self.home = home

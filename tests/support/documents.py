@@ -2,8 +2,8 @@
 
 import pymupdf
 
+from streams.documents.sources import Upload
 from streams.records import Scope
-from streams.runs.sources import Upload
 
 SCOPE = Scope()
 
@@ -20,8 +20,8 @@ def pdf(*pages, **save):
     return document.tobytes(no_new_id=True, **save)
 
 
-async def ingest(library, name, content, flow=None, doc_id=None, scope=SCOPE, password=None):
+async def ingest(pipeline, name, content, flow=None, doc_id=None, scope=SCOPE, password=None):
     upload = Upload(name, content.encode() if isinstance(content, str) else content, password=password)
-    async with library.processing():
-        started = await library.ingest(scope, upload, await library.flow(scope, flow), doc_id)
-        return await library.wait(scope, started.doc_id)
+    async with pipeline.processing():
+        started = await pipeline.ingest(scope, upload, await pipeline.flow(scope, flow), doc_id)
+        return await pipeline.wait(scope, started.doc_id)

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 
-from streams.library import open_library
+from streams.pipeline import open_pipeline
 from streams.settings import load_settings
 from streams.topology import STAGES
 
@@ -27,8 +27,8 @@ def doomed(stage, at):
 
 
 async def main(name, at):
-    async with open_library(load_settings()) as library:
-        await library.work([doomed(stage, int(at)) if stage.name == name else stage for stage in STAGES])
+    async with open_pipeline(load_settings()) as pipeline:
+        await pipeline.work([doomed(stage, int(at)) if stage.name == name else stage for stage in STAGES])
 
 
 if __name__ == "__main__":

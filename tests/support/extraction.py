@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from streams.query import graph
+from streams.graph import facts as graph
 from streams.settings import Settings
 from tests.support.documents import SCOPE
 from tests.support.model_server import ModelServer
@@ -32,9 +32,9 @@ def flow(tmp_path):
     return write
 
 
-async def stated(library):
-    return {(fact.subject, fact.predicate, fact.object) for fact in await graph.facts(library.view(SCOPE))}
+async def stated(pipeline):
+    return {(fact.subject, fact.predicate, fact.object) for fact in await graph.facts(pipeline.view(SCOPE))}
 
 
-async def run_of(library, doc_id):
-    return (await library.services.catalog.slot(SCOPE, doc_id)).wanted
+async def run_of(pipeline, doc_id):
+    return (await pipeline.services.catalog.document(SCOPE, doc_id)).wanted

@@ -9,10 +9,10 @@ import pymupdf
 from PIL import Image
 
 from streams.flows import Decoder
+from streams.reading.assembly import assemble
+from streams.reading.layout import compose
 from streams.reading.paged import read_pages
 from streams.settings import Limits
-from streams.text.layout import compose
-from streams.text.seams import assemble, entry_of
 from streams.text.spans import boxes
 
 PROSE = (
@@ -82,7 +82,7 @@ class Reading:
         read = [*read_pages(uuid.uuid4().hex, content, mime, numbers, options, limits or Limits())]
         self.images = [image and Image.open(io.BytesIO(image)) for _, image in read]
         pages = compose([printed for printed, _ in read])
-        self.body = assemble(pages, [entry_of(page, "") for page in pages])
+        self.body = assemble(pages)
         self.text, self.pages = self.body.text, self.body.pages
         self.paragraphs = self.text.split("\n")
 

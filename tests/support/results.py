@@ -5,10 +5,12 @@ import json
 
 import msgspec
 
-from streams.library import open_library
-from streams.query import documents, graph, rows
-from streams.query.status import statuses
-from streams.runs.sources import Upload
+from streams.documents import content as documents
+from streams.documents.sources import Upload
+from streams.documents.status import statuses
+from streams.graph import facts as graph
+from streams.pipeline import open_pipeline
+from streams.search import rows
 from streams.settings import Settings
 from streams.stores.vectors import Space, Where
 
@@ -51,17 +53,17 @@ async def _document(view, status):
     }
 
 
-async def results(library, scope):
-    view = library.view(scope)
-    return {status.doc_id: await _document(view, status) async for status in statuses(library.services, scope)}
+async def results(pipeline, scope):
+    view = pipeline.view(scope)
+    return {status.doc_id: await _document(view, status) async for status in statuses(pipeline.services, scope)}
 
 
 async def clean_run(home, scope, files, flow=None, **settings):
     """The results of the embedded runner, undisturbed. Each file's name is its id."""
-    async with open_library(Settings(home=home, **settings)) as library:
-        async with library.processing():
+    async with open_pipeline(Settings(home=home, **settings)) as pipeline:
+        async with pipeline.processing():
             for name, data in files.items():
-                await library.ingest(scope, Upload(name, data), await library.flow(scope, flow), name)
+                await pipeline.ingest(scope, Upload(name, data), await pipeline.flow(scope, flow), name)
             for name in files:
-                await library.wait(scope, name)
-        return await results(library, scope)
+                await pipeline.wait(scope, name)
+        return await results(pipeline, scope)

@@ -4,8 +4,8 @@ from streams.extraction import findings, rules
 from streams.extraction.glossary import Glossary
 from streams.flows import Chunker
 from streams.records import Metadata
+from streams.structure.chunking import chunks, cut
 from streams.text.body import Body
-from streams.text.chunking import chunks, cut
 
 
 def chunked(text, doc_id="law", title="Records Act", **options):

@@ -1,7 +1,7 @@
 """The sections of a text, in a form that a test can compare."""
 
 from benchmarks.accuracy import body_of
-from streams.text.sections import sections
+from streams.structure.sections import sections
 
 
 def found(body):

@@ -58,14 +58,14 @@ def _environment(given):
 
 
 def command(environment, *arguments):
-    line = [sys.executable, "-m", "streams", *map(str, arguments)]
+    line = [sys.executable, "-m", "pagetrail", *map(str, arguments)]
     return subprocess.run(line, env=_environment(environment), capture_output=True, text=True, timeout=PATIENCE)
 
 
 @contextmanager
 def running(environment, *arguments):
     with tempfile.NamedTemporaryFile() as log:
-        line = [sys.executable, "-m", "streams", *arguments]
+        line = [sys.executable, "-m", "pagetrail", *arguments]
         with subprocess.Popen(line, env=_environment(environment), stderr=log) as process:
             try:
                 yield Process(process, Path(log.name))

@@ -16,9 +16,9 @@ from pkgutil import resolve_name
 from types import SimpleNamespace
 
 from streams import names
+from streams.engine.step import Stepper
 from streams.errors import Unavailable
-from streams.library import Library
-from streams.step import Stepper
+from streams.pipeline import Pipeline
 from streams.topology import STAGES
 
 _actor = ContextVar("actor", default=None)
@@ -98,14 +98,14 @@ class World:
         monkeypatch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=ids.getrandbits(128)))
         monkeypatch.setattr(names, "time", SimpleNamespace(time_ns=self._tick))
         monkeypatch.setattr(asyncio, "to_thread", _inline)
-        monkeypatch.setattr("streams.step.LONGEST_PAUSE", 0)
-        monkeypatch.setattr("streams.step.FIRST_PAUSE", 0)
-        monkeypatch.setattr("streams.runs.glossaries._KEPT", 0)  # Tasks stand for processes, which share no lock.
+        monkeypatch.setattr("streams.engine.step.LONGEST_PAUSE", 0)
+        monkeypatch.setattr("streams.engine.step.FIRST_PAUSE", 0)
+        monkeypatch.setattr("streams.documents.glossaries._KEPT", 0)  # Tasks stand for processes, which share no lock.
         for name in ("objects", "tables", "graph", "vectors"):
             setattr(services.stores, name, Shaky(getattr(services.stores, name), self))
         services.parsers, services.embedder = InlineParsers(), HashEmbedder()
-        self.services, self.library = services, Library(services)
-        self.library.runner = self
+        self.services, self.pipeline = services, Pipeline(services)
+        self.pipeline.runner = self
         self.stepper = Stepper(services, self)
 
     def _tick(self):

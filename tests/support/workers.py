@@ -14,12 +14,12 @@ import yaml
 
 from scripts.servers import CHECKOUT
 from streams import codec
+from streams.documents.status import status, statuses
+from streams.engine.kafka.follower import follow
+from streams.engine.kafka.topics import Admin
+from streams.engine.messages import Message
 from streams.errors import NotFound, Unavailable
-from streams.messages import Message
-from streams.query.status import status, statuses
 from streams.records import Submission
-from streams.runners.kafka.follower import follow
-from streams.runners.kafka.topics import Admin
 from streams.settings import Settings
 from tests.support.cluster import cluster_config, merged
 
@@ -73,7 +73,7 @@ class Site(ExitStack):
         return worker
 
     def worker(self, *stages):
-        return self._start("streams", "worker", *(["--stages", ",".join(stages)] if stages else []))
+        return self._start("pagetrail", "worker", *(["--stages", ",".join(stages)] if stages else []))
 
     def doomed_worker(self, stage, at=1):
         """Runs every stage, and gets SIGKILL in the middle of this stage's message number `at`."""
@@ -104,40 +104,40 @@ async def eventually(check, seconds=PATIENCE):
         await asyncio.sleep(0.2)
 
 
-async def finished(library, scope, doc_id, other_than=None):
+async def finished(pipeline, scope, doc_id, other_than=None):
     """The document's status once it has a finished run, other than the one given."""
 
     async def has_finished():
-        found = await status(library.services, scope, doc_id)
+        found = await status(pipeline.services, scope, doc_id)
         return found.finished_at and found.run_id != other_than and found
 
     return await eventually(has_finished)
 
 
-async def all_finished(library, scope, count, seconds=PATIENCE):
+async def all_finished(pipeline, scope, count, seconds=PATIENCE):
     async def have_finished():
-        found = [each async for each in statuses(library.services, scope)]
+        found = [each async for each in statuses(pipeline.services, scope)]
         return len(found) >= count and all(each.finished_at for each in found) and found
 
     return await eventually(have_finished, seconds)
 
 
-async def drained(library, *stages):
+async def drained(pipeline, *stages):
     """Returns once these stages, or all, have committed every message."""
 
     async def is_drained():
-        backlog = await library.runner.backlog()
+        backlog = await pipeline.runner.backlog()
         return not any(lag for stage in stages or backlog for lag in backlog[stage].values())
 
     await eventually(is_drained)
 
 
-async def produce(library, scope, name, data, **fields):
+async def produce(pipeline, scope, name, data, **fields):
     """Submits through the documents topic, with the name as the id, and tries again through an outage."""
     record = Submission(name=name, id=name, user=scope.user, collection=scope.collection, data=data, **fields)
 
     async def is_sent():
-        await library.runner.send([Message("documents", name.encode(), codec.encode(record))])
+        await pipeline.runner.send([Message("documents", name.encode(), codec.encode(record))])
         return True
 
     await eventually(is_sent)

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from streams.library import open_library
+from streams.operations.keys import Keys
+from streams.pipeline import open_pipeline
 from streams.settings import Settings
-from streams.web.keys import Keys
 from tests.support.documents import pdf
 from tests.support.model_server import ModelServer, error, every_mode
 from tests.support.serving import SAMPLES, Api, serving
@@ -37,8 +37,8 @@ def own(server, request):
 
 
 async def _keys(home):
-    async with open_library(Settings(home=home)) as library:
-        keys = Keys(library.services)
+    async with open_pipeline(Settings(home=home)) as pipeline:
+        keys = Keys(pipeline.services)
         return {user: await keys.add(user, admin=user == "root") for user in ("alice", "bob", "root")}
 
 

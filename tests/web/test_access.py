@@ -4,9 +4,9 @@ import re
 import httpx
 import pytest
 
+from pagetrail.web.server import listen
 from streams.errors import UsageError
-from streams.web.keys import Keys
-from streams.web.server import listen
+from streams.operations.keys import Keys
 from tests.support.serving import Api, command
 
 
@@ -92,19 +92,19 @@ def test_a_key_is_printed_once_stored_hashed_and_refused_once_revoked(guarded):
     assert not any(key[-64:].encode() in file.read_bytes() for file in guarded.home.glob("pagetrail.db*"))
 
 
-async def test_revoking_the_last_key_leaves_the_server_closed(library):
-    await Keys(library.services).revoke(await Keys(library.services).add("alice"))
-    assert await Keys(library.services).in_use()
+async def test_revoking_the_last_key_leaves_the_server_closed(pipeline):
+    await Keys(pipeline.services).revoke(await Keys(pipeline.services).add("alice"))
+    assert await Keys(pipeline.services).in_use()
 
 
-async def test_an_address_beyond_loopback_is_refused_until_a_key_exists(library):
+async def test_an_address_beyond_loopback_is_refused_until_a_key_exists(pipeline):
     with pytest.raises(UsageError, match="keys add"):
-        await listen(library, "0.0.0.0", 0)
+        await listen(pipeline, "0.0.0.0", 0)
 
 
-async def test_a_port_that_is_taken_is_named(library):
-    with await listen(library, "127.0.0.1", 0) as taken, pytest.raises(UsageError, match="already in use"):
-        await listen(library, *taken.getsockname())
+async def test_a_port_that_is_taken_is_named(pipeline):
+    with await listen(pipeline, "127.0.0.1", 0) as taken, pytest.raises(UsageError, match="already in use"):
+        await listen(pipeline, *taken.getsockname())
 
 
 @pytest.mark.parametrize(

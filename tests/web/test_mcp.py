@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters
 def connect(home, *options):
     environment = {**os.environ, "PAGETRAIL_HOME": str(home)}
     return Client(
-        StdioServerParameters(command=sys.executable, args=["-m", "streams", "mcp", *options], env=environment)
+        StdioServerParameters(command=sys.executable, args=["-m", "pagetrail", "mcp", *options], env=environment)
     )
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from streams.extraction import answers, terms
 from streams.extraction.answers import Parsed
 from streams.extraction.asking import Asker, Question, as_json, reminded
-from streams.extraction.harvest import Harvest
+from streams.extraction.chunk_extraction import ChunkExtraction
 from streams.extraction.modes import GROUND_RULES, statements
 from streams.flows.modes import AgentMode
 from streams.models.chat import TEXT, Message, NoTools, Reply, Tool, object_of, one_of
@@ -56,7 +56,7 @@ class Reading(NamedTuple):
     """The chunks or the entity that it came from."""
 
 
-class Surroundings(Protocol):
+class Tools(Protocol):
     """Each answers in words, also when there is nothing to find."""
 
     async def neighbour(self, direction: str) -> Reading: ...
@@ -74,30 +74,30 @@ class _Call(NamedTuple):
 _Steps = dict[_Call, Reading]
 
 
-async def extract(mode: AgentMode, surroundings: Surroundings, asker: Asker, harvest: Harvest) -> None:
+async def extract(mode: AgentMode, tools: Tools, asker: Asker, extraction: ChunkExtraction) -> None:
     question = statements.question(mode.prompt or INSTRUCTIONS, statements.KEYS, _OWN_WORDS)
     steps: _Steps = {}
     last = False
     while True:
         # The key leaves out how the server takes tools, which a process learns only by calling it.
-        about = (question.prompt, harvest.text, [(*call, reading.text) for call, reading in steps.items()], last)
-        ask = partial(_ask_to_finish if last else _ask, question, harvest.text, steps)
+        about = (question.prompt, extraction.text, [(*call, reading.text) for call, reading in steps.items()], last)
+        ask = partial(_ask_to_finish if last else _ask, question, extraction.text, steps)
         turn = await asker.ask(about, ask, partial(_read, question, last))
         if isinstance(turn, Parsed):
             break
         new = [call for call in dict.fromkeys(turn) if call not in steps][: mode.max_steps - len(steps)]
         for call in new:
-            steps[call] = await _run(surroundings, call)
+            steps[call] = await _run(tools, call)
         last = not new or len(steps) == mode.max_steps  # A model that repeats a call is going in circles.
-    harvest.sift("agent", turn, partial(statements.accept, harvest, statements.KEYS))
-    harvest.lineage += _lineage(harvest.chunk, steps)
+    extraction.sift("agent", turn, partial(statements.accept, extraction, statements.KEYS))
+    extraction.lineage += _lineage(extraction.chunk, steps)
 
 
-async def _run(surroundings: Surroundings, call: _Call) -> Reading:
-    tools = dict(zip(_NAMES, (surroundings.neighbour, surroundings.clause, surroundings.entity), strict=True))
-    if call.tool not in tools:
+async def _run(tools: Tools, call: _Call) -> Reading:
+    by_name = dict(zip(_NAMES, (tools.neighbour, tools.clause, tools.entity), strict=True))
+    if call.tool not in by_name:
         return Reading(f"There is no such tool. The tools are: {', '.join(_NAMES)}.")
-    return await tools[call.tool](call.argument)
+    return await by_name[call.tool](call.argument)
 
 
 async def _ask(question: Question, text: str, steps: _Steps, llm: "LanguageModel", reminder: str) -> Reply:

@@ -6,9 +6,9 @@ from functools import partial
 from streams.extraction import terms, values
 from streams.extraction.answers import Item, words
 from streams.extraction.asking import Asker, Question
+from streams.extraction.chunk_extraction import ChunkExtraction, Rejected, required
 from streams.extraction.examples import examples_for
 from streams.extraction.findings import Finding
-from streams.extraction.harvest import Harvest, Rejected, required
 from streams.extraction.modes import GROUND_RULES, answer_as, prompt
 from streams.extraction.modes.statements import thing_or_value
 from streams.extraction.selection import Part, select
@@ -25,11 +25,11 @@ IS_A = "is a"
 _LONGEST_COMMENT = 160
 
 
-async def extract(mode: OntologyMode, asker: Asker, harvest: Harvest) -> None:
-    part = select(mode.ontology, harvest.text, mode.max_classes, mode.max_properties)
-    asked = _question(mode, part, harvest.text)
-    parsed = await asker.records(asked, harvest.text)
-    harvest.sift("ontology", parsed, partial(_accept, mode.ontology, harvest), asked.example_records)
+async def extract(mode: OntologyMode, asker: Asker, extraction: ChunkExtraction) -> None:
+    part = select(mode.ontology, extraction.text, mode.max_classes, mode.max_properties)
+    asked = _question(mode, part, extraction.text)
+    parsed = await asker.records(asked, extraction.text)
+    extraction.sift("ontology", parsed, partial(_accept, mode.ontology, extraction), asked.example_records)
 
 
 def _question(mode: OntologyMode, part: Part, text: str) -> Question:
@@ -75,27 +75,29 @@ def _parents(each: Class, part: Part) -> str:
     return f"a kind of {', '.join(above)}" if above else ""
 
 
-def _accept(ontology: Ontology, harvest: Harvest, item: Item) -> None:
+def _accept(ontology: Ontology, extraction: ChunkExtraction, item: Item) -> None:
     subject, value = required(item, "subject"), required(item, "object", longest=None)
     name = required(item, "property" if "property" in item else "predicate")
     relation = ontology.properties.named(name)
     if relation is None and name not in (IS_A, "a", "type", "rdf:type"):
         raise Rejected(f"The ontology has no property {name!r}.")
-    span, thing = harvest.proof(item, subject, value), harvest.entity(subject)
+    span, thing = extraction.proof(item, subject, value), extraction.entity(subject)
     if relation is None:
-        harvest.check_named(span, [subject], value)
-        harvest.findings.append(Finding(thing, terms.TYPE, _term(_class(ontology, value)), *span))
+        extraction.check_named(span, [subject], value)
+        extraction.findings.append(Finding(thing, terms.TYPE, _term(_class(ontology, value)), *span))
         return
-    harvest.check_named(span, [subject, value])
+    extraction.check_named(span, [subject, value])
     typed = [(thing, _class_at(ontology, relation, "domain", words(item.get("subject_class"))))]
     if relation.datatypes:
         target = _literal(relation, value)
     else:
         kind = _class_at(ontology, relation, "range", words(item.get("object_class")))
-        target = harvest.entity(required(item, "object")) if kind or relation.range else thing_or_value(harvest, value)
+        target = (
+            extraction.entity(required(item, "object")) if kind or relation.range else thing_or_value(extraction, value)
+        )
         typed.append((target, kind))
-    harvest.findings.append(Finding(thing, _term(relation), target, *span))
-    harvest.findings += [Finding(entity, terms.TYPE, _term(kind), *span) for entity, kind in typed if kind]
+    extraction.findings.append(Finding(thing, _term(relation), target, *span))
+    extraction.findings += [Finding(entity, terms.TYPE, _term(kind), *span) for entity, kind in typed if kind]
 
 
 def _term(concept: Concept) -> Term:

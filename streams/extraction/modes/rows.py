@@ -3,9 +3,9 @@
 from streams.extraction import values
 from streams.extraction.answers import Item, words
 from streams.extraction.asking import Asker, Question, as_json
+from streams.extraction.chunk_extraction import ChunkExtraction, Rejected
 from streams.extraction.evidence import fold
 from streams.extraction.examples import examples_for
-from streams.extraction.harvest import Harvest, Rejected
 from streams.extraction.modes import GROUND_RULES, answer_as, prompt
 from streams.flows.modes import RowsMode, SchemaSpec
 from streams.models.chat import TEXT, Schema, object_of, one_of, or_null
@@ -17,21 +17,21 @@ INSTRUCTIONS = f"Fill the table below with the rows that the text states, one fo
 _NO_VALUE = {"", "null", "n/a", "unknown", "not stated", "not specified"}
 
 
-async def extract(mode: RowsMode, spec: SchemaSpec, asker: Asker, harvest: Harvest) -> list[Row]:
+async def extract(mode: RowsMode, spec: SchemaSpec, asker: Asker, extraction: ChunkExtraction) -> list[Row]:
     schema, rows = spec.record, list[Row]()
 
     def accept(item: Item) -> None:
         found = _values(schema, item)
-        span = harvest.proof(item, *found.values())
-        row = Row(found, cite(harvest.chunk, *span))
+        span = extraction.proof(item, *found.values())
+        row = Row(found, cite(extraction.chunk, *span))
         # An enum, a number or a date need not be in the text's own words.
         if any(field.name in found and field.type == "string" and not field.enum_values for field in schema.fields):
-            harvest.check_named(span, [*found.values()])
+            extraction.check_named(span, [*found.values()])
         if row not in rows:
             rows.append(row)
 
-    harvest.sift(
-        f"rows of {schema.name}", await asker.records(_question(mode, spec, harvest.text), harvest.text), accept
+    extraction.sift(
+        f"rows of {schema.name}", await asker.records(_question(mode, spec, extraction.text), extraction.text), accept
     )
     return rows
 

@@ -7,9 +7,9 @@ from functools import partial
 from streams.extraction import terms, values
 from streams.extraction.answers import Item
 from streams.extraction.asking import Asker, Question
+from streams.extraction.chunk_extraction import ChunkExtraction, Rejected, required
 from streams.extraction.examples import examples_for
 from streams.extraction.findings import Finding
-from streams.extraction.harvest import Harvest, Rejected, required
 from streams.extraction.modes import GROUND_RULES, answer_as, prompt
 from streams.flows.modes import TaughtMode
 from streams.models.chat import TEXT, object_of
@@ -39,45 +39,47 @@ def question(instructions: str, lists: Collection[str], *more: str) -> Question:
     return Question(prompt(instructions, *more, answer_as({name: KEYS[name] for name in lists})), schemas)
 
 
-async def extract(modes: Mapping[str, TaughtMode], asker: Asker, harvest: Harvest) -> None:
+async def extract(modes: Mapping[str, TaughtMode], asker: Asker, extraction: ChunkExtraction) -> None:
     instructions = [mode.prompt or INSTRUCTIONS[name] for name, mode in modes.items()]
     if not all(mode.prompt for mode in modes.values()):
         instructions.append(GROUND_RULES)
     asked = question("\n".join(dict.fromkeys(instructions)), modes)
     examples: dict[str, dict[str, Sequence[Item]]] = {}
     for name, mode in modes.items():
-        for example in examples_for(harvest.text, mode):
+        for example in examples_for(extraction.text, mode):
             examples.setdefault(example.text, dict.fromkeys(modes, ()))[name] = example.records
     if not any(mode.prompt or mode.examples for mode in modes.values()):
         examples[_EXAMPLE] = {name: [dict(zip(KEYS[name], _EXAMPLE_RECORDS[name], strict=True))] for name in modes}
     asked = replace(asked, examples=[*examples.items()])
-    parsed = await asker.records(asked, harvest.text)
-    harvest.sift(" and ".join(modes), parsed, partial(accept, harvest, modes), asked.example_records)
+    parsed = await asker.records(asked, extraction.text)
+    extraction.sift(" and ".join(modes), parsed, partial(accept, extraction, modes), asked.example_records)
 
 
-def accept(harvest: Harvest, lists: Collection[str], item: Item) -> None:
+def accept(extraction: ChunkExtraction, lists: Collection[str], item: Item) -> None:
     kind = "definitions" if item.keys() & {"entity", "definition"} else "relationships"
     if kind not in lists:
         raise Rejected(f"The flow does not ask for {kind}.")
-    harvest.findings.append(_definition(harvest, item) if kind == "definitions" else _relationship(harvest, item))
+    extraction.findings.append(
+        _definition(extraction, item) if kind == "definitions" else _relationship(extraction, item)
+    )
 
 
-def _definition(harvest: Harvest, item: Item) -> Finding:
+def _definition(extraction: ChunkExtraction, item: Item) -> Finding:
     name, meaning = required(item, "entity"), required(item, "definition", longest=None)
-    span = harvest.proof(item, name)
-    harvest.check_named(span, [name], meaning)
-    harvest.check_worded(meaning)
-    return Finding(harvest.entity(name), terms.DEFINITION, terms.literal(meaning), *span)
+    span = extraction.proof(item, name)
+    extraction.check_named(span, [name], meaning)
+    extraction.check_worded(meaning)
+    return Finding(extraction.entity(name), terms.DEFINITION, terms.literal(meaning), *span)
 
 
-def _relationship(harvest: Harvest, item: Item) -> Finding:
+def _relationship(extraction: ChunkExtraction, item: Item) -> Finding:
     subject, predicate, value = required(item, "subject"), required(item, "predicate"), required(item, "object", None)
-    span = harvest.proof(item, subject, value)
-    harvest.check_named(span, [subject, value])
-    return Finding(harvest.entity(subject), terms.predicate(predicate), thing_or_value(harvest, value), *span)
+    span = extraction.proof(item, subject, value)
+    extraction.check_named(span, [subject, value])
+    return Finding(extraction.entity(subject), terms.predicate(predicate), thing_or_value(extraction, value), *span)
 
 
-def thing_or_value(harvest: Harvest, text: str) -> Term:
+def thing_or_value(extraction: ChunkExtraction, text: str) -> Term:
     """Numbers, dates and long phrases are literals, as written: two facts that share one share no entity."""
     is_value = len(text) > _LONGEST_ENTITY or values.as_number_or_date(text)
-    return terms.literal(text) if is_value else harvest.entity(text)
+    return terms.literal(text) if is_value else extraction.entity(text)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from streams.extraction.patterns.prose import Prose, is_chinese
 from streams.extraction.spelling import tidy
+from streams.structure.clause_ids import NUMBERED
 from streams.text.scripts import HAN
 
 
@@ -16,6 +17,9 @@ class Definition(NamedTuple):
     end: int
     tracked: bool = True
     """Whether its uses are worth listing. Not if it holds only within its own clause, or is a word such as 以上."""
+
+
+_HEADING = re.compile(rf"{NUMBERED}|\d{{1,2}}\.? [^\n:：]{{1,40}}\n")
 
 
 class _Head(NamedTuple):
@@ -142,7 +146,7 @@ def _entries(prose: Prose) -> Iterator[_Head]:
             if entry and entry["part"] == (part := part or entry["part"]):
                 is_sentence = _CUE.search(text, entry.end(), entry.end() + len(entry["term"]) + 8)
                 term = "" if is_sentence else _ENGLISH_NAME.sub("", entry["term"])
-            elif entry or re.match(r"第.{1,9}[条章]|Article \d|§|\d{1,2}\.? [^\n:：]{1,40}\n", text[at : at + 50]):
+            elif entry or _HEADING.match(text, at, at + 50):
                 break
             else:
                 entry = _ENTRY.match(text, prose.after_numbering(at))

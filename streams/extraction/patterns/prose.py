@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from streams.structure.clause_ids import CHINESE_CLAUSE, CHINESE_DIVISION, NAMED_CLAUSE
 from streams.text.numerals import CHINESE
 from streams.text.scripts import HAN, is_tight
 
@@ -14,12 +15,13 @@ ITEM = (
     rf"(?:[(（](?:\d{{1,3}}[a-z]?|[a-zA-Z]{{1,2}}|[ivx]{{3,5}}|[{CHINESE}]{{1,3}})[)）]|[a-z\d]{{1,2}}[)）]|[-–—•·] )"
 )
 _NUMBER = (
-    rf"(?:第[{CHINESE}\d]{{1,9}}[条條](?:之[{CHINESE}]{{1,2}})?(?=[ 【\n])|[{CHINESE}]{{1,3}}、|\d{{1,3}}[、．](?!\d)"
-    r"|(?:(?:Article|Section|Clause|§) ?)?\d{1,4}(?:\. ?\d{1,4}){0,5}(?:[.:](?!\d)|(?<=\.\d)(?!\d)|(?= [A-Z])))"
+    rf"(?:{CHINESE_CLAUSE}(?=[ 【\n])|[{CHINESE}]{{1,3}}、|\d{{1,3}}[、．](?!\d)"
+    rf"|(?=[A-Z§]){NAMED_CLAUSE}(?:[.:](?!\d)|(?<=\.\d)(?!\d)|(?= [A-Z]))"
+    r"|\d{1,4}(?:\. ?\d{1,4}){0,5}(?:[.:](?!\d)|(?<=\.\d)(?!\d)|(?= [A-Z])))"
 )
 _LEAD = re.compile(rf"(?: ?(?:{ITEM}|{_NUMBER}|【[^】\n]{{1,40}}】|>)){{0,6}} ?")
 _ITEM = re.compile(ITEM)
-_OPENS = re.compile(rf"{ITEM}|{_NUMBER}|[#|]|第[{CHINESE}]{{1,5}}[编章节]")
+_OPENS = re.compile(rf"{ITEM}|{_NUMBER}|[#|]|{CHINESE_DIVISION}")
 _SAME_LETTERS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
 _NOISE = re.compile(r"(?:\s|^#{1,6} |(?<=\n)#{1,6} ){2,}|[^\S ]|^#{1,6} |\*{1,3}|__|[\u00ad\u200b\ufeff]")
 _GOES_ON = re.compile(r"(?:[,，、]|\b(?:the|an?|of|to|in|by|for|with|under|that|this|shall|must|may|means|not))$")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from streams.extraction.patterns.laws import LAW, ZH_KIND
-from streams.text.clause_ids import BARE, TIAO, ClauseId, Mention, mentions
+from streams.structure.clause_ids import BARE, TIAO, ClauseId, Mention, mentions
 from streams.text.numerals import CHINESE
 from streams.text.scripts import HAN
 

@@ -1,5 +1,5 @@
-from streams.query import graph
-from streams.query.rejected import rejected
+from streams.documents.rejected import rejected
+from streams.graph import facts as graph
 from streams.stores.graph import Pattern
 from tests.support.documents import SCOPE, ingest, pdf
 from tests.support.extraction import stated
@@ -23,11 +23,11 @@ def fact(name, value, subject_class="Bank", object_class=None):
     return {"subject": "Birch", "property": name, "object": value, "quote": TEXT, **classes}
 
 
-async def test_facts_get_the_ontologys_iris_classes_and_datatypes(library, server, flow):
+async def test_facts_get_the_ontologys_iris_classes_and_datatypes(pipeline, server, flow):
     facts = [fact("based in", "Oslo", "bank", "ex:City"), fact("founded", "3 May 1990"), fact("staff", "1,200")]
     server.answer = {"facts": [*facts, fact("is a", "Lender")]}
-    await ingest(library, "a.txt", TEXT, flow(ontology={"turtle": TURTLE}))
-    assert await stated(library) == {
+    await ingest(pipeline, "a.txt", TEXT, flow(ontology={"turtle": TURTLE}))
+    assert await stated(pipeline) == {
         ("Birch", "basedIn", "Oslo"),
         ("Birch", "founded", "1990-05-03"),
         ("Birch", "staff", "1200"),
@@ -36,13 +36,13 @@ async def test_facts_get_the_ontologys_iris_classes_and_datatypes(library, serve
         ("Oslo", "type", "City"),
     }
     assert "https://example.org/trade#basedIn" in {
-        each.predicate_iri for each in await graph.facts(library.view(SCOPE))
+        each.predicate_iri for each in await graph.facts(pipeline.view(SCOPE))
     }
-    values = [each.triple.o async for each in library.services.stores.graph.match(SCOPE, Pattern())]
+    values = [each.triple.o async for each in pipeline.services.stores.graph.match(SCOPE, Pattern())]
     assert {term.datatype for term in values if term.value == "1990-05-03"} == {"http://www.w3.org/2001/XMLSchema#date"}
 
 
-async def test_what_breaks_the_ontology_is_rejected_with_the_reason(library, server, flow):
+async def test_what_breaks_the_ontology_is_rejected_with_the_reason(pipeline, server, flow):
     broken = {
         "The ontology has no property 'owns'.": fact("owns", "Oslo"),
         "The ontology has no class 'Ship'.": fact("basedIn", "Oslo", "Ship"),
@@ -52,42 +52,42 @@ async def test_what_breaks_the_ontology_is_rejected_with_the_reason(library, ser
         "For staff, '-4' is less than 0.": fact("staff", -4),
     }
     server.answer = {"facts": [*broken.values()]}
-    await ingest(library, "a.txt", TEXT, flow(ontology={"turtle": TURTLE}))
-    assert await stated(library) == set()
-    assert [each.reason for each in await rejected(library.view(SCOPE))] == [*broken]
+    await ingest(pipeline, "a.txt", TEXT, flow(ontology={"turtle": TURTLE}))
+    assert await stated(pipeline) == set()
+    assert [each.reason for each in await rejected(pipeline.view(SCOPE))] == [*broken]
 
 
-async def test_an_examples_subject_is_kept_only_for_a_document_that_names_it(library, server, flow):
+async def test_an_examples_subject_is_kept_only_for_a_document_that_names_it(pipeline, server, flow):
     taught = flow(ontology={"turtle": TURTLE, "examples": [{"text": TEXT, "records": [fact("basedIn", "Oslo")]}]})
     server.answer = {"facts": [{**fact("basedIn", "Bergen"), "quote": "It is based in Bergen"}]}
-    await ingest(library, "Acme.txt", "It is based in Bergen.", taught)
-    assert await stated(library) == set()
-    await ingest(library, "Birch.txt", "It is based in Bergen.", taught)
-    assert ("Birch", "basedIn", "Bergen") in await stated(library)
+    await ingest(pipeline, "Acme.txt", "It is based in Bergen.", taught)
+    assert await stated(pipeline) == set()
+    await ingest(pipeline, "Birch.txt", "It is based in Bergen.", taught)
+    assert ("Birch", "basedIn", "Bergen") in await stated(pipeline)
 
 
-async def test_classes_may_follow_from_the_property_instead_of_being_asked_for(library, server, flow):
+async def test_classes_may_follow_from_the_property_instead_of_being_asked_for(pipeline, server, flow):
     server.answer = {"facts": [{"subject": "Birch", "property": "basedIn", "object": "Oslo", "quote": TEXT}]}
-    await ingest(library, "a.txt", TEXT, flow(ontology={"turtle": TURTLE, "classes": "infer"}))
-    assert await stated(library) == {("Birch", "basedIn", "Oslo"), ("Birch", "type", "Firm"), ("Oslo", "type", "City")}
+    await ingest(pipeline, "a.txt", TEXT, flow(ontology={"turtle": TURTLE, "classes": "infer"}))
+    assert await stated(pipeline) == {("Birch", "basedIn", "Oslo"), ("Birch", "type", "Firm"), ("Oslo", "type", "City")}
     record = server.calls[0].schema["properties"]["facts"]["items"]["properties"]
     assert [*record] == ["subject", "property", "object", "quote"]
     assert record["property"]["enum"] == ["basedIn", "founded", "staff"]
 
 
-async def test_of_a_large_ontology_only_the_fitting_part_is_sent(library, server, flow):
+async def test_of_a_large_ontology_only_the_fitting_part_is_sent(pipeline, server, flow):
     others = "".join(
         f":Kind{n} a owl:Class . :link{n} a owl:ObjectProperty ; rdfs:domain :Kind{n} .\n" for n in range(2000)
     )
     prefixes, own = TURTLE.split(":Firm a owl:Class .")
     server.answer = {"facts": []}
-    await ingest(library, "a.txt", TEXT, flow(ontology={"turtle": prefixes + others + own}))
+    await ingest(pipeline, "a.txt", TEXT, flow(ontology={"turtle": prefixes + others + own}))
     sent = server.calls[0].everything
     assert "basedIn (Firm → City)" in sent and "Bank (a kind of Firm" in sent.replace("Lender, ", "")
     assert len(sent) < 4000
 
 
-async def test_the_shipped_ontology_flow_runs(library, server):
+async def test_the_shipped_ontology_flow_runs(pipeline, server):
     server.answer = every_mode
-    await ingest(library, "a.pdf", pdf("Keepers must report."), "pdf-ontology")
-    assert {("Keepers", "must", "report"), ("Keepers", "type", "Person")} <= await stated(library)
+    await ingest(pipeline, "a.pdf", pdf("Keepers must report."), "pdf-ontology")
+    assert {("Keepers", "must", "report"), ("Keepers", "type", "Person")} <= await stated(pipeline)

@@ -2,12 +2,13 @@ import json
 
 import pytest
 
+from streams.documents import content as documents
+from streams.documents.rejected import rejected
+from streams.documents.sources import Upload
 from streams.errors import UsageError
-from streams.library import open_library
-from streams.query import documents, graph
-from streams.query.rejected import rejected
+from streams.graph import facts as graph
+from streams.pipeline import open_pipeline
 from streams.records import Usage
-from streams.runs.sources import Upload
 from streams.settings import Settings
 from tests.support.documents import SCOPE, ingest, pdf
 from tests.support.extraction import run_of, stated
@@ -20,23 +21,23 @@ SUPPLIES = {"subject": "Acme Ltd", "predicate": "supplies", "object": "Birch Ban
 BOTH = {"definitions": [DEFINITION], "relationships": [SUPPLIES]}
 
 
-async def test_definitions_and_relationships_cost_one_call(library, server):
+async def test_definitions_and_relationships_cost_one_call(pipeline, server):
     server.answer = BOTH
-    status = await ingest(library, "a.txt", TEXT)
-    assert await stated(library) == {
+    status = await ingest(pipeline, "a.txt", TEXT)
+    assert await stated(pipeline) == {
         ("keeper", "definition", "a person who holds records"),
         ("Acme Ltd", "supplies", "Birch Bank"),
     }
     assert len(server.calls) == 1
-    assert (await run_of(library, status.doc_id)).usage == Usage(100, 10, 0)
+    assert (await run_of(pipeline, status.doc_id)).usage == Usage(100, 10, 0)
 
 
 @pytest.mark.parametrize(("mode", "predicate"), [("definitions", "definition"), ("relationships", "supplies")])
-async def test_each_can_be_chosen_alone_with_its_own_prompt(library, server, flow, mode, predicate):
+async def test_each_can_be_chosen_alone_with_its_own_prompt(pipeline, server, flow, mode, predicate):
     server.answer = BOTH
     example = {"text": "Nothing here.", "records": []}
-    await ingest(library, "a.txt", TEXT, flow(**{mode: {"prompt": "Find {all} of 100%.", "examples": [example]}}))
-    assert [fact[1] for fact in await stated(library)] == [predicate]
+    await ingest(pipeline, "a.txt", TEXT, flow(**{mode: {"prompt": "Find {all} of 100%.", "examples": [example]}}))
+    assert [fact[1] for fact in await stated(pipeline)] == [predicate]
     (call,) = server.calls
     assert [*call.schema["properties"]] == [mode]
     system, *others = [message["content"] for message in call.messages]
@@ -44,70 +45,70 @@ async def test_each_can_be_chosen_alone_with_its_own_prompt(library, server, flo
     assert others == ["Nothing here.", f'{{"{mode}":[]}}', TEXT]
 
 
-async def test_a_quote_leads_to_its_words_and_boxes_across_a_page_break(library, server):
+async def test_a_quote_leads_to_its_words_and_boxes_across_a_page_break(pipeline, server):
     quote = "处理者应当在30日内, 书面答复个人"
     server.answer = {"relationships": [{"subject": "处理者", "predicate": "答复", "object": "个人", "quote": quote}]}
-    status = await ingest(library, "法.pdf", pdf("收到申请的，处理者应当在３０日内，书面", "答复个人。"))
-    view = library.view(SCOPE)
+    status = await ingest(pipeline, "法.pdf", pdf("收到申请的，处理者应当在３０日内，书面", "答复个人。"))
+    view = pipeline.view(SCOPE)
     ((evidence,),) = [fact.evidence for fact in await graph.facts(view)]
     assert evidence.quote == (await documents.text(view, status.doc_id))[evidence.start_pos : evidence.end_pos]
     assert "".join(evidence.quote.split()) == "处理者应当在３０日内，书面答复个人"
     assert evidence.page_nums == [box.page_num for box in evidence.boxes] == [1, 2]
 
 
-async def test_a_bare_name_as_quote_is_widened_to_its_sentence(library, server):
+async def test_a_bare_name_as_quote_is_widened_to_its_sentence(pipeline, server):
     server.answer = {"relationships": [{**SUPPLIES, "quote": "birch bank"}]}
-    await ingest(library, "a.txt", f"{TEXT} It is in Oslo.")
-    (fact,) = await graph.facts(library.view(SCOPE))
+    await ingest(pipeline, "a.txt", f"{TEXT} It is in Oslo.")
+    (fact,) = await graph.facts(pipeline.view(SCOPE))
     assert fact.evidence[0].quote == "Acme Ltd supplies Birch Bank."
 
 
-async def test_a_heading_as_quote_is_widened_and_a_sentence_about_something_else_is_rejected(library, server):
+async def test_a_heading_as_quote_is_widened_and_a_sentence_about_something_else_is_rejected(pipeline, server):
     other = {**SUPPLIES, "predicate": "owns", "quote": "It rains in Oslo"}
     server.answer = {"relationships": [{**SUPPLIES, "quote": "Note"}, other]}
-    await ingest(library, "a.txt", "Note: Acme Ltd supplies Birch Bank. It rains in Oslo.")
-    (fact,) = await graph.facts(library.view(SCOPE))
+    await ingest(pipeline, "a.txt", "Note: Acme Ltd supplies Birch Bank. It rains in Oslo.")
+    (fact,) = await graph.facts(pipeline.view(SCOPE))
     assert fact.evidence[0].quote == "Note: Acme Ltd supplies Birch Bank."
-    (thrown,) = await rejected(library.view(SCOPE))
+    (thrown,) = await rejected(pipeline.view(SCOPE))
     assert thrown.reason == "The quote's sentence does not mention 'Acme Ltd' or 'Birch Bank'."
 
 
-async def test_a_number_that_its_own_quote_contradicts_is_rejected(library, server):
+async def test_a_number_that_its_own_quote_contradicts_is_rejected(pipeline, server):
     earns = {"subject": "Acme Ltd", "predicate": "earns", "quote": "$556,300"}
     server.answer = {"relationships": [{**earns, "object": value} for value in ("556300", "5563000")]}
-    await ingest(library, "a.txt", "Acme Ltd earns $556,300 a year.")
-    assert await stated(library) == {("Acme Ltd", "earns", "556300")}
-    assert [each.reason for each in await rejected(library.view(SCOPE))] == ["The quote gives another value: 556300."]
+    await ingest(pipeline, "a.txt", "Acme Ltd earns $556,300 a year.")
+    assert await stated(pipeline) == {("Acme Ltd", "earns", "556300")}
+    assert [each.reason for each in await rejected(pipeline.view(SCOPE))] == ["The quote gives another value: 556300."]
 
 
-async def test_a_subject_that_only_the_example_names_is_rejected(library, server):
+async def test_a_subject_that_only_the_example_names_is_rejected(pipeline, server):
     server.answer = {"relationships": [{**SUPPLIES, "subject": "Lund Ltd", "quote": "It supplies Birch Bank"}]}
-    await ingest(library, "a.txt", "It supplies Birch Bank.")
-    assert await stated(library) == set()
-    (thrown,) = await rejected(library.view(SCOPE))
+    await ingest(pipeline, "a.txt", "It supplies Birch Bank.")
+    assert await stated(pipeline) == set()
+    (thrown,) = await rejected(pipeline.view(SCOPE))
     assert thrown.reason == "The subject 'Lund Ltd' comes from an example, not from the chunk."
 
-    await ingest(library, "b.txt", "Lund is a firm. It supplies Birch Bank.")
-    assert await stated(library) == {("Lund Ltd", "supplies", "Birch Bank")}
+    await ingest(pipeline, "b.txt", "Lund is a firm. It supplies Birch Bank.")
+    assert await stated(pipeline) == {("Lund Ltd", "supplies", "Birch Bank")}
 
 
-async def test_a_reworded_definition_is_kept_and_an_invented_one_under_a_true_quote_is_not(library, server):
+async def test_a_reworded_definition_is_kept_and_an_invented_one_under_a_true_quote_is_not(pipeline, server):
     reworded, invented = "anyone in charge of holding a record", "the officer responsible for managing a ferry"
     server.answer = {"definitions": [{**DEFINITION, "definition": meaning} for meaning in (reworded, invented)]}
-    await ingest(library, "a.txt", TEXT)
-    assert await stated(library) == {("keeper", "definition", reworded)}
-    assert [each.reason for each in await rejected(library.view(SCOPE))] == [
+    await ingest(pipeline, "a.txt", TEXT)
+    assert await stated(pipeline) == {("keeper", "definition", reworded)}
+    assert [each.reason for each in await rejected(pipeline.view(SCOPE))] == [
         "The definition's words are not in the chunk."
     ]
 
 
-async def test_what_the_text_does_not_support_is_rejected_counted_and_shown(library, server):
+async def test_what_the_text_does_not_support_is_rejected_counted_and_shown(pipeline, server):
     invented = {**SUPPLIES, "predicate": "owns", "quote": "Acme Ltd owns Birch"}
     elsewhere = {**SUPPLIES, "subject": "Mars", "object": "Venus"}
     server.answer = {"relationships": [SUPPLIES, invented, elsewhere, {**SUPPLIES, "object": None}]}
-    status = await ingest(library, "a.txt", TEXT)
-    assert (status.state, status.facts, (await run_of(library, status.doc_id)).usage.rejected) == ("done", 1, 3)
-    thrown = await rejected(library.view(SCOPE))
+    status = await ingest(pipeline, "a.txt", TEXT)
+    assert (status.state, status.facts, (await run_of(pipeline, status.doc_id)).usage.rejected) == ("done", 1, 3)
+    thrown = await rejected(pipeline.view(SCOPE))
     assert [each.reason for each in thrown] == [
         "The quote is not in the chunk.",
         "The chunk does not mention 'Mars' or 'Venus'.",
@@ -116,88 +117,88 @@ async def test_what_the_text_does_not_support_is_rejected_counted_and_shown(libr
     assert json.loads(thrown[0].item) == invented
 
 
-async def test_references_between_clauses_are_kept_beside_a_models_facts(library):
-    await ingest(library, "law.txt", LAW + "\nArticle 4\nFines follow a breach of Article 2.\n")
-    assert {("Article 4", "refers to", "Article 2"), ("Article", "comes before", "records")} <= await stated(library)
+async def test_references_between_clauses_are_kept_beside_a_models_facts(pipeline):
+    await ingest(pipeline, "law.txt", LAW + "\nArticle 4\nFines follow a breach of Article 2.\n")
+    assert {("Article 4", "refers to", "Article 2"), ("Article", "comes before", "records")} <= await stated(pipeline)
 
 
-async def test_a_fenced_and_cut_off_answer_keeps_its_whole_records_and_says_so(library, server):
+async def test_a_fenced_and_cut_off_answer_keeps_its_whole_records_and_says_so(pipeline, server):
     server.answer = completion(f"```json\n{json.dumps(BOTH)[:-20]}", "length")
-    status = await ingest(library, "a.txt", TEXT)
+    status = await ingest(pipeline, "a.txt", TEXT)
     assert (status.state, status.facts, len(server.calls)) == ("done", 1, 1)
-    assert "cut off" in (await rejected(library.view(SCOPE), status.doc_id))[0].reason
+    assert "cut off" in (await rejected(pipeline.view(SCOPE), status.doc_id))[0].reason
 
 
-async def test_prose_is_asked_for_again_and_both_calls_count(library, server):
+async def test_prose_is_asked_for_again_and_both_calls_count(pipeline, server):
     server.script = ["Certainly! This text is about keepers."]
-    status = await ingest(library, "a.txt", TEXT)
+    status = await ingest(pipeline, "a.txt", TEXT)
     assert (status.state, status.facts) == ("done", 1)
     assert server.calls[0].messages != server.calls[1].messages
-    assert (await run_of(library, status.doc_id)).usage == Usage(200, 20, 0)
+    assert (await run_of(pipeline, status.doc_id)).usage == Usage(200, 20, 0)
 
 
 @pytest.mark.parametrize("fault", [completion(None, refusal="I cannot help."), error(500)])
-async def test_a_chunk_that_keeps_failing_leaves_the_document_partial_and_retry_redoes_only_it(library, server, fault):
+async def test_a_chunk_that_keeps_failing_leaves_the_document_partial_and_retry_redoes_only_it(pipeline, server, fault):
     server.answer = lambda call: fault if "Owners" in call.text else one_fact(call)
-    status = await ingest(library, "law.txt", LAW, doc_id="law")
-    assert (status.state, (await run_of(library, "law")).failed_chunks) == ("partial", ("law/c2",))
+    status = await ingest(pipeline, "law.txt", LAW, doc_id="law")
+    assert (status.state, (await run_of(pipeline, "law")).failed_chunks) == ("partial", ("law/c2",))
     assert "law/c2" in status.error
 
     server.answer, server.calls = one_fact, []
-    async with library.processing():
-        await library.retry(SCOPE, "law")
-        assert (await library.wait(SCOPE, "law")).state == "done"
+    async with pipeline.processing():
+        await pipeline.retry(SCOPE, "law")
+        assert (await pipeline.wait(SCOPE, "law")).state == "done"
     assert [call.text for call in server.calls] == ["Article 2\nOwners read records."]
-    assert (await run_of(library, "law")).usage == Usage(300, 30, 0)
+    assert (await run_of(pipeline, "law")).usage == Usage(300, 30, 0)
 
 
 @pytest.mark.parametrize("fault", [error(429, retry_after=0.05), error(503)])
-async def test_three_refusals_to_serve_lose_nothing_and_repeat_no_finished_call(library, server, fault):
+async def test_three_refusals_to_serve_lose_nothing_and_repeat_no_finished_call(pipeline, server, fault):
     server.script = [one_fact, fault, fault, fault]
-    assert (await ingest(library, "law.txt", LAW)).state == "done"
+    assert (await ingest(pipeline, "law.txt", LAW)).state == "done"
     assert len({call.text for call in server.answered}) == len(server.answered) == 3
 
 
-async def test_a_wrong_key_fails_the_document_and_says_so(library, server):
+async def test_a_wrong_key_fails_the_document_and_says_so(pipeline, server):
     server.key = "another"
-    status = await ingest(library, "law.txt", LAW)
+    status = await ingest(pipeline, "law.txt", LAW)
     assert status.state == "failed"
     assert "llm.api_key" in status.error
     assert len(server.calls) <= 3
 
 
-async def test_only_changed_chunks_are_asked_about_again(library, server, flow):
-    await ingest(library, "law.txt", LAW, doc_id="law")
-    before, server.calls = await stated(library), []
-    await ingest(library, "law.txt", LAW, flow(definitions={}, relationships={}), doc_id="law")
-    assert (server.calls, await stated(library)) == ([], before)
-    assert (await run_of(library, "law")).usage == Usage()
+async def test_only_changed_chunks_are_asked_about_again(pipeline, server, flow):
+    await ingest(pipeline, "law.txt", LAW, doc_id="law")
+    before, server.calls = await stated(pipeline), []
+    await ingest(pipeline, "law.txt", LAW, flow(definitions={}, relationships={}), doc_id="law")
+    assert (server.calls, await stated(pipeline)) == ([], before)
+    assert (await run_of(pipeline, "law")).usage == Usage()
 
     changed = LAW.replace("Keepers hold", "Keepers, who are many, hold")
-    await ingest(library, "law.txt", changed, doc_id="law")
+    await ingest(pipeline, "law.txt", changed, doc_id="law")
     assert [call.text for call in server.calls] == ["Article 1\nKeepers, who are many, hold records."]
-    for evidence in [evidence for fact in await graph.facts(library.view(SCOPE)) for evidence in fact.evidence]:
+    for evidence in [evidence for fact in await graph.facts(pipeline.view(SCOPE)) for evidence in fact.evidence]:
         assert evidence.quote == changed[evidence.start_pos : evidence.end_pos]
 
 
-async def test_chunks_with_the_same_words_share_one_call_and_keep_their_own_places(library, server, flow):
+async def test_chunks_with_the_same_words_share_one_call_and_keep_their_own_places(pipeline, server, flow):
     chunker = {"chunk_size": 30, "chunk_overlap": 0}
     status = await ingest(
-        library, "a.txt", "Keepers hold many records.\n\n" * 3, flow(chunker=chunker, relationships={})
+        pipeline, "a.txt", "Keepers hold many records.\n\n" * 3, flow(chunker=chunker, relationships={})
     )
-    (fact,) = await graph.facts(library.view(SCOPE))
+    (fact,) = await graph.facts(pipeline.view(SCOPE))
     assert [evidence.start_pos for evidence in fact.evidence] == [0, 28, 56]
-    assert (len(server.calls), (await run_of(library, status.doc_id)).usage) == (1, Usage(100, 10, 0))
+    assert (len(server.calls), (await run_of(pipeline, status.doc_id)).usage) == (1, Usage(100, 10, 0))
 
 
-async def test_deleting_a_document_deletes_its_answers_and_rejections(library, server):
+async def test_deleting_a_document_deletes_its_answers_and_rejections(pipeline, server):
     server.answer = {"relationships": [SUPPLIES, {**SUPPLIES, "quote": "Not so."}]}
-    await ingest(library, "a.txt", TEXT, doc_id="a")
-    run, catalog = await run_of(library, "a"), library.services.catalog
+    await ingest(pipeline, "a.txt", TEXT, doc_id="a")
+    run, catalog = await run_of(pipeline, "a"), pipeline.services.catalog
     assert await catalog.answers.values(run.id) and await catalog.rejections.values(run.id)
-    async with library.processing():
-        await library.delete(SCOPE, "a")
-        assert await rejected(library.view(SCOPE)) == []
+    async with pipeline.processing():
+        await pipeline.delete(SCOPE, "a")
+        assert await rejected(pipeline.view(SCOPE)) == []
     assert await catalog.answers.values(run.id) == await catalog.rejections.values(run.id) == []
 
 
@@ -211,14 +212,14 @@ async def test_deleting_a_document_deletes_its_answers_and_rejections(library, s
     ],
 )
 async def test_a_flow_without_its_model_is_refused_before_any_work(tmp_path, name, llm, advice):
-    async with open_library(Settings(home=tmp_path, llm=llm)) as library:
+    async with open_pipeline(Settings(home=tmp_path, llm=llm)) as pipeline:
         with pytest.raises(UsageError, match=advice):
-            await library.flow(SCOPE, name)
+            await pipeline.flow(SCOPE, name)
 
 
-async def test_a_worker_without_the_runs_model_does_not_fall_back_to_rules(library, settings):
-    await library.ingest(SCOPE, Upload("a.txt", b"'Keeper' means a holder."), await library.flow(SCOPE), "a")
-    async with open_library(Settings(home=settings.home)) as worker, worker.processing():
+async def test_a_worker_without_the_runs_model_does_not_fall_back_to_rules(pipeline, settings):
+    await pipeline.ingest(SCOPE, Upload("a.txt", b"'Keeper' means a holder."), await pipeline.flow(SCOPE), "a")
+    async with open_pipeline(Settings(home=settings.home)) as worker, worker.processing():
         await worker.upkeep.carry_on(await run_of(worker, "a"))
         status = await worker.wait(SCOPE, "a")
     assert (status.state, status.facts) == ("failed", 0)

@@ -1,0 +1,3 @@
+from pagetrail.cli import main
+
+main()

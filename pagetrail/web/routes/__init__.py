@@ -1,0 +1,5 @@
+"""The API, one file a subject. Each route is a thin call into `streams.pipeline` or `streams.query`."""
+
+from pagetrail.web.routes import collections, content, documents, flows, graph, operations, rows, searching
+
+ROUTERS = [each.router for each in (collections, documents, content, searching, graph, rows, flows, operations)]

@@ -1,0 +1,1 @@
+"""Answers a question from passages and facts, with checked citations."""

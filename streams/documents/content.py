@@ -1,0 +1,219 @@
+"""A document's text, pages, chunks and stored bytes."""
+
+import re
+from collections.abc import AsyncGenerator, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from streams.catalog.entries import StoredDocument
+from streams.documents import answers
+from streams.documents.artifacts import Artifacts
+from streams.documents.transitions import document_key
+from streams.documents.view import View
+from streams.errors import NotFound
+from streams.names import image_owner, page_id, source_key
+from streams.records import Box, Chunk, Evidence, Passage
+from streams.structure.clause_ids import canonical
+from streams.text.spans import cite
+
+OPENING = 120
+"""How many characters of each section an outline shows."""
+
+
+class PageView(Struct, kw_only=True):
+    page_id: str
+    page_num: int
+    label: str | None
+    text: str
+    start_pos: int
+    end_pos: int
+    image_md5: str | None
+    image_path: str | None
+    ocr: bool
+    warning: str | None
+    error: str | None
+
+
+class PageImage(Struct):
+    data: bytes
+    kind: str
+
+
+class Section(Struct, kw_only=True):
+    """A clause, or the text between clauses under one heading. In a document without clauses, a chunk."""
+
+    chunk_ids: list[str]
+    clause_id: str | None
+    heading_path: list[str]
+    opening: str
+    start_pos: int
+    end_pos: int
+    page_num: int | None
+
+
+class Clause(Struct, kw_only=True):
+    doc_id: str
+    title: str
+    clause_id: str
+    heading_path: list[str]
+    text: str
+    page_nums: list[int]
+    evidence: list[Evidence]
+    """One for each of its chunks."""
+
+
+class Location(Struct):
+    title: str
+    evidence: Evidence
+    word_boxes: list[Box]
+
+
+async def _artifacts(view: View, doc_id: str) -> Artifacts:
+    return Artifacts(view.services, await view.live(doc_id))
+
+
+async def text(view: View, doc_id: str) -> str:
+    return await (await _artifacts(view, doc_id)).text()
+
+
+async def pages(view: View, doc_id: str, with_text: bool = True) -> list[PageView]:
+    shared = PageView.__struct_fields__[1:]
+    return [
+        PageView(page_id=page_id(doc_id, page.page_num), **{name: getattr(page, name) for name in shared})
+        for page in await (await _artifacts(view, doc_id)).pages(with_text)
+    ]
+
+
+async def chunks(view: View, doc_id: str, start: int = 0) -> AsyncGenerator[Passage, None]:
+    async for each in (await _artifacts(view, doc_id)).chunks(start):
+        yield each.passage
+
+
+async def chunk(view: View, chunk_id: str) -> Chunk:
+    """With its lines, for `text.spans.cite`."""
+    artifacts = await _artifacts(view, chunk_id.partition("/")[0])
+    child = await artifacts.child(chunk_id)
+    if not child or child.document_type != "chunk":
+        raise NotFound(f"There is no chunk {chunk_id!r}.")
+    return await artifacts.chunk(child.index)
+
+
+async def outline(view: View, doc_id: str) -> list[Section]:
+    pieces = [
+        Section(
+            chunk_ids=[each.chunk_id],
+            clause_id=each.clause_id,
+            heading_path=each.heading_path,
+            opening=each.content[:OPENING],
+            start_pos=each.start_pos,
+            end_pos=each.end_pos,
+            page_num=next(iter(each.page_nums), None),
+        )
+        async for each in chunks(view, doc_id)
+    ]
+    if not any(piece.clause_id for piece in pieces):
+        return pieces
+    runs = ([*run] for _, run in groupby(pieces, lambda piece: piece.clause_id or piece.heading_path))
+    return [replace(run[0], chunk_ids=[each.chunk_ids[0] for each in run], end_pos=run[-1].end_pos) for run in runs]
+
+
+async def clause(view: View, doc_id: str, clause_id: str) -> Clause:
+    """The first clause with this id, however it is written. An annex may use an id again."""
+    artifacts, cited = await _artifacts(view, doc_id), canonical(clause_id) or clause_id
+    pieces: list[Chunk] = []
+    async for each in artifacts.chunks():
+        if each.passage.clause_id == cited:
+            pieces.append(each)
+        elif pieces:
+            break
+    if not pieces:
+        raise NotFound(f"{doc_id} has no clause {clause_id!r}.")
+    first = pieces[0].passage
+    return Clause(
+        doc_id=doc_id,
+        title=first.title,
+        clause_id=cited,
+        heading_path=first.heading_path,
+        text=(await artifacts.text())[first.start_pos : pieces[-1].passage.end_pos],
+        page_nums=sorted({number for piece in pieces for number in piece.passage.page_nums}),
+        evidence=[cite(piece, 0, len(piece.passage.content)) for piece in pieces],
+    )
+
+
+async def locate(
+    view: View,
+    chunk_id: str,
+    start_pos: int | None = None,
+    end_pos: int | None = None,
+    run_id: str | None = None,
+    words: Sequence[str] = (),
+) -> Location:
+    """Where a chunk, or a span of it, stands on the pages; and where some words stand within that."""
+    doc_id = chunk_id.partition("/")[0]
+    if run_id not in (None, (await view.live(doc_id)).id):
+        raise NotFound(f"{doc_id} was processed again since this was cited, so its words may have moved.")
+    found = await chunk(view, chunk_id)
+    passage = found.passage
+    start = 0 if start_pos is None else start_pos - passage.start_pos
+    end = (passage.end_pos if end_pos is None else end_pos) - passage.start_pos
+    if not 0 <= start < end <= len(passage.content):
+        raise NotFound(f"{chunk_id} runs from {passage.start_pos} to {passage.end_pos}, and has no such span.")
+    pattern = "|".join(_word_pattern(word) for word in sorted(words, key=len, reverse=True) if word.strip())
+    matches = re.compile(pattern, re.IGNORECASE).finditer(passage.content, start, end) if pattern else ()
+    word_boxes = [box for match in matches for box in cite(found, *match.span()).boxes]
+    return Location(passage.title, cite(found, start, end), word_boxes)
+
+
+def _word_pattern(word: str) -> str:
+    """A word in Latin letters counts from a word's start, with any ending. Chinese has neither."""
+    return f"(?<![a-z0-9]){re.escape(word)}[a-z]*" if word.isascii() else re.escape(word)
+
+
+def image_kind(key: str) -> str:
+    return "image/jpeg" if key.endswith(".jpg") else "image/png"
+
+
+async def page_image(view: View, doc_id: str, page_num: int) -> PageImage:
+    found = await (await _artifacts(view, doc_id)).pages(with_text=False)
+    if not (key := next((page.image_path for page in found if page.page_num == page_num), None)):
+        raise NotFound(f"{doc_id} has no image of page {page_num}. It has {len(found)} pages.")
+    return PageImage(await view.services.stores.objects.get(key), image_kind(key))
+
+
+async def image(view: View, key: str) -> bytes:
+    """A page image of a live run, in any of the user's collections."""
+    catalog = view.services.catalog
+    if (owner := image_owner(key)) and (
+        run := await catalog.runs.get(document_key(view.scope.user, owner[0]), owner[1])
+    ):
+        entry = await catalog.document(run.metadata.scope, run.metadata.id)
+        if entry and entry.live and entry.live.id == run.id:
+            return await view.services.stores.objects.get(key)
+    raise NotFound(f"There is no page image {key!r}.")
+
+
+async def source(view: View, doc_id: str) -> StoredDocument:
+    """The stored file that the collection's document came from, or else the user's file with this id."""
+    entry = await view.services.catalog.document(view.scope, doc_id)
+    run = entry and (entry.live or entry.wanted)
+    stored = run.source if run else await view.services.catalog.sources.get(view.scope.user, doc_id)
+    if not stored or (entry and not run):
+        raise NotFound(f"There is no stored document {doc_id!r}.")
+    return stored
+
+
+async def get(view: View, name: str) -> bytes:
+    """The bytes behind a document's id, a page's, chunk's or answer's id, or a page image's key."""
+    if image_owner(name):
+        return await image(view, name)
+    doc_id, is_child, _ = name.partition("/")
+    if is_child:
+        artifacts = await _artifacts(view, doc_id)
+        if child := await artifacts.child(name):
+            return (await artifacts.text(child)).encode()
+        raise NotFound(f"{doc_id} has no page or chunk {name!r}.")
+    if (answer := await answers.read(view.services, view.scope, name)) is not None:
+        return answer
+    return await view.services.stores.objects.get(source_key((await source(view, doc_id)).object_id))

@@ -1,0 +1,58 @@
+"""The topology on Kafka. Sending needs only aiokafka; Faust is loaded when stages run."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from streams.engine.kafka.producer import Producer
+from streams.engine.kafka.topics import Admin
+from streams.engine.messages import Message
+from streams.engine.step import Stepper
+from streams.services import Services
+from streams.topology import STAGES, Stage
+
+
+class KafkaRunner:
+    has_workers = True
+    """A topic keeps a message until a worker comes."""
+
+    def __init__(self, services: Services) -> None:
+        self.stepper = Stepper(services, self)
+        self._services = services
+        self._admin = Admin(services.settings.kafka)
+        self._producer = Producer(services.settings.kafka, self._admin)
+
+    async def send(self, messages: Sequence[Message]) -> None:
+        await self._producer.send(messages)
+
+    async def room(self) -> None:
+        """A topic always has room."""
+
+    @asynccontextmanager
+    async def working(self, stages: Sequence[Stage] = STAGES) -> AsyncIterator[None]:
+        from streams.engine.kafka.supervisor import supervise
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                tasks = [
+                    group.create_task(supervise(stage, self.stepper, self._services, self._admin)) for stage in stages
+                ]
+                yield
+                for task in tasks:
+                    task.cancel()
+        except BaseExceptionGroup as errors:
+            raise errors.exceptions[0] from errors.exceptions[0].__cause__
+
+    async def backlog(self) -> dict[str, dict[str, int]]:
+        return await self._admin.lag()
+
+    async def warning(self) -> str | None:
+        idle = await self._admin.unstaffed()
+        if not idle:
+            return None
+        which = "No worker is running" if len(idle) == len(STAGES) else f"No worker runs {', '.join(idle)}"
+        return f"{which}. Documents wait in Kafka until `pagetrail worker` is started."
+
+    async def close(self) -> None:
+        await self._producer.close()
+        await self._admin.close()

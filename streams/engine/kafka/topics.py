@@ -1,0 +1,172 @@
+"""Creates and checks the topics, and asks the brokers how the stages' groups stand."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Self
+
+from aiokafka import TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import TopicAlreadyExistsError, for_code
+from aiokafka.protocol.offset import OffsetRequest
+
+from streams.engine.kafka.connection import MESSAGE_LIMIT, client_options, reaching
+from streams.errors import Unavailable
+from streams.settings.kafka import Kafka
+from streams.topology import STAGES, TOPICS, Stage
+
+CHANGELOG = "page-table"
+"""Backs the page table. Its partition n belongs to partition n of `pages`."""
+
+_NAMES = (*TOPICS.values(), CHANGELOG)
+_EARLIEST, _LATEST = -2, -1
+_READ_COMMITTED = 1
+
+
+def group(settings: Kafka, stage: Stage) -> str:
+    """A group of its own for each stage, so that a slow one holds up no other."""
+    return f"{settings.prefix}pagetrail-{stage.name}"
+
+
+class Admin:
+    """Connects on first use. Every call may raise Unavailable."""
+
+    def __init__(self, settings: Kafka) -> None:
+        self._settings = settings
+        self._client: AIOKafkaAdminClient | None = None
+        self._turn = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            await client.close()
+
+    @asynccontextmanager
+    async def _connected(self) -> AsyncIterator[AIOKafkaAdminClient]:
+        async with reaching(self._settings), self._turn:
+            try:
+                if self._client is None:
+                    self._client = AIOKafkaAdminClient(**client_options(self._settings))
+                    await self._client.start()
+                yield self._client
+            except BaseException:
+                await self.close()
+                raise
+
+    async def _leaders(self, client: AIOKafkaAdminClient) -> dict[str, dict[int, int]]:
+        """The leader of each partition of our topics. It asks about all, since naming a topic may create it."""
+        ours = {self._settings.prefix + name: name for name in _NAMES}
+        return {
+            ours[topic["topic"]]: {each["partition"]: each["leader"] for each in topic["partitions"]}
+            for topic in await client.describe_topics()
+            if topic["topic"] in ours and topic["partitions"]
+        }
+
+    def _new_topic(self, name: str, partitions: int) -> NewTopic:
+        settings = self._settings
+        retention = str(int(settings.retention_days * 86_400_000))
+        config = {
+            "max.message.bytes": str(MESSAGE_LIMIT),
+            "cleanup.policy": "compact,delete" if name == CHANGELOG else "delete",
+            "retention.ms": retention,
+            "segment.ms": str(min(int(retention), 86_400_000)),  # Only whole segments expire.
+        }
+        if (settings.replication or 0) >= 3:  # By the broker's default, one replica alone may confirm a send.
+            config["min.insync.replicas"] = "2"
+        topic = NewTopic(settings.prefix + name, partitions, 1, topic_configs=config)
+        topic.replication_factor = settings.replication or -1  # The broker's default, which NewTopic refuses.
+        return topic
+
+    async def create_topics(self) -> None:
+        """Creates those that are missing, and never alters one."""
+        async with self._connected() as client:
+            found = await self._leaders(client)
+            sizes = dict.fromkeys(_NAMES, self._settings.partitions)
+            sizes[CHANGELOG] = len(found.get("pages", ())) or sizes["pages"]
+            if missing := [self._new_topic(name, size) for name, size in sizes.items() if name not in found]:
+                for name, code, reason, *_ in (await client.create_topics(missing)).topic_errors:
+                    if code not in (0, TopicAlreadyExistsError.errno):
+                        raise Unavailable("Kafka", f"it cannot create the topic {name}: {reason}")
+                while len(await self._leaders(client)) < len(_NAMES):
+                    await asyncio.sleep(0.05)
+
+    async def faults(self) -> list[str]:
+        """What is wrong with the topics, each with its remedy."""
+        prefix = self._settings.prefix
+        async with self._connected() as client:
+            found = await self._leaders(client)
+            wanted = {"max.message.bytes": None}
+            asked = [ConfigResource(ConfigResourceType.TOPIC, prefix + name, wanted) for name in found]
+            answers = await client.describe_configs(asked)
+        faults = []
+        if missing := [prefix + name for name in _NAMES if name not in found]:
+            faults.append(f"Missing topics: {', '.join(missing)}. `pagetrail worker` creates them.")
+        for *_, topic, entries in (resource for answer in answers for resource in answer.resources):
+            if entries and (limit := int(entries[0][1])) < MESSAGE_LIMIT:
+                faults.append(
+                    f"The topic {topic} takes messages of {limit:,} bytes at most. Raise that with: kafka-configs.sh "
+                    f"--bootstrap-server {self._settings.brokers} --alter --topic {topic} "
+                    f"--add-config max.message.bytes={MESSAGE_LIMIT}"
+                )
+        if {"pages", CHANGELOG} <= {*found} and len(found["pages"]) != len(found[CHANGELOG]):
+            faults.append(
+                f"The topics {prefix}pages and {prefix}{CHANGELOG} need the same number of partitions. Give the "
+                "smaller one more with: kafka-topics.sh --alter --partitions "
+                f"{max(len(found['pages']), len(found[CHANGELOG]))}"
+            )
+        return faults
+
+    async def members(self) -> dict[str, int]:
+        """How many workers are in each stage's group."""
+        counts = {}
+        async with self._connected() as client:
+            for stage in STAGES:  # One at a time: aiokafka misreads an answer about several groups.
+                (answer,) = await client.describe_consumer_groups([group(self._settings, stage)])
+                counts[stage.name] = len(answer.to_object()["groups"][0]["members"])
+        return counts
+
+    async def unstaffed(self) -> list[str]:
+        """The stages that no worker runs."""
+        return [name for name, count in (await self.members()).items() if not count]
+
+    async def lag(self) -> dict[str, dict[str, int]]:
+        """For each stage, how many messages lie past its committed offsets, by `topic/partition`."""
+        prefix = self._settings.prefix
+        async with self._connected() as client:
+            leaders = await self._leaders(client)
+            committed = [await client.list_consumer_group_offsets(group(self._settings, stage)) for stage in STAGES]
+            first, end = [await self._offsets(client, leaders, which) for which in (_EARLIEST, _LATEST)]
+        lag: dict[str, dict[str, int]] = {stage.name: {} for stage in STAGES}
+        for stage, offsets in zip(STAGES, committed, strict=True):
+            for topic in stage.topics:
+                for number in sorted(leaders.get(topic, ())):
+                    partition = TopicPartition(prefix + topic, number)
+                    done = max(first[partition], offsets[partition].offset if partition in offsets else 0)
+                    lag[stage.name][f"{topic}/{number}"] = max(0, end[partition] - done)
+        return lag
+
+    async def _offsets(
+        self, client: AIOKafkaAdminClient, leaders: dict[str, dict[int, int]], which: int
+    ) -> dict[TopicPartition, int]:
+        """The admin client has no call for this, and a consumer would open connections of its own."""
+        by_leader: dict[int, dict[str, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
+        for topic, partitions in leaders.items():
+            for number, leader in partitions.items():
+                by_leader[leader][self._settings.prefix + topic].append((number, which))
+        offsets = {}
+        for leader, asked in by_leader.items():
+            answer = await client._send_request(OffsetRequest(-1, _READ_COMMITTED, [*asked.items()]), leader)
+            for topic, found in answer.topics:
+                for number, code, _, offset, *_ in found:
+                    if code:
+                        raise for_code(code)(f"{topic}/{number}")
+                    offsets[TopicPartition(topic, number)] = offset
+        return offsets

@@ -1,0 +1,1 @@
+"""What an operator sees and does: the monitor, checks, keys and dead letters."""

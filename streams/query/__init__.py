@@ -1,1 +1,0 @@
-"""What readers can ask. Every answer holds only what live runs stored."""

@@ -1,0 +1,47 @@
+"""From what is printed on pages to each page's running text."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from streams.reading.joining import Vocabulary
+from streams.reading.layout import furniture
+from streams.reading.layout.edges import Sheet
+from streams.reading.layout.flow import Flow
+from streams.reading.layout.grids import with_ruled_tables
+from streams.reading.layout.printed import PrintedPage, bands, usual_size
+from streams.reading.layout.stamps import unstamped
+from streams.reading.layout.writing import write
+from streams.records import Page
+
+__all__ = ["PrintedPage", "compose"]
+
+NO_TEXT = "no text"
+
+
+def compose(printed: Sequence[PrintedPage]) -> list[Page]:
+    """Takes neighbouring pages together, because they show what is furniture and how words are spelt."""
+    size = usual_size(piece for page in printed for piece in page.pieces)
+    vocabulary = Vocabulary([piece.text for page in printed for piece in page.pieces])
+    sheets, asides = [], []
+    for page, kept in zip(printed, unstamped(printed, size), strict=True):
+        pieces = with_ruled_tables(kept, page.rules, page.frame)
+        level = bands(piece for piece in pieces if not (piece.sideways or piece.slanted))
+        sheets.append(Sheet(page.page.page_num, page.frame, level, page.rules))
+        asides.append([[piece] for piece in pieces if piece.sideways or piece.slanted])
+    furniture.strip(sheets, size)
+
+    pages, table_columns = [], 0
+    for page, sheet, aside in zip(printed, sheets, asides, strict=True):
+        flow = Flow(page, sheet.bands, size, table_columns)
+        paragraphs = flow.paragraphs(aside)
+        table_columns = flow.table_columns
+        known = replace(
+            page.page,
+            label=page.page.label or sheet.label,
+            opens_paragraph=flow.opens,
+            closes_paragraph=flow.closes,
+            warning=page.page.warning or (None if paragraphs or page.page.error else NO_TEXT),
+        )
+        pages.append(write(known, page.frame, paragraphs, vocabulary))
+    return pages

@@ -1,0 +1,1 @@
+"""Finds chunks and rows by keywords and meaning."""

@@ -1,0 +1,1 @@
+"""How a text is built: clause numbers, clauses, headings and chunks. Pure code."""

@@ -1,0 +1,63 @@
+"""Tells the numbers of a text's own outline from those of its lists."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from streams.structure.candidates import Candidate
+from streams.structure.sequences import best_sequence, is_regular
+
+
+def bare_sequence(candidates: Sequence[Candidate], annexes: Sequence[int]) -> list[Candidate]:
+    """Either 6, 6.1, 6.1.1, where a whole number has a title, or else 1., 2., 3."""
+    listed = {each.start_pos for items in _lists_in_subclauses(candidates) for each in items}
+    weighed = [
+        each._replace(score=each.score - (4 if each.start_pos in listed else 0 if each.is_titled else 3.5))
+        if _is_whole(each)
+        else each
+        for each in candidates
+    ]
+    dotted = _without_detours(best_sequence(weighed, annexes))
+    whole = best_sequence(_doubting_lists([*filter(_is_whole, candidates)]), annexes)
+    subclauses = sum(not _is_whole(each) for each in dotted)
+    unlisted = sum(each.start_pos not in listed for each in whole)
+    return dotted if subclauses > 1 and is_regular(dotted) and 2 * len(dotted) >= unlisted else whole
+
+
+def _is_whole(candidate: Candidate) -> bool:
+    return len(candidate.id.number) == 1
+
+
+def _lists_in_subclauses(candidates: Sequence[Candidate]) -> Iterator[list[Candidate]]:
+    """Each run 1, 2, 3 of one look that follows a dotted number, unless 3.1 goes on from it."""
+    items: list[Candidate] = []
+    for before, each in pairwise(candidates):
+        if items and each.id.number == (len(items) + 1,) and each.separator.strip() == before.separator.strip():
+            items.append(each)
+            continue
+        if _is_whole(each) or each.id.number[0] != len(items):
+            yield items
+        items = [each] if each.id.number == (1,) and not _is_whole(before) and not each.opening.stands_out else []
+    yield items
+
+
+def _without_detours(sequence: Sequence[Candidate]) -> list[Candidate]:
+    """In 2.1, 3, 4, 5, 2.2 the whole numbers are a list. In 1, 2, 3, 1.1 they are the contents."""
+    kept: list[Candidate] = []
+    for each in sequence:
+        if kept and each.id.order < kept[-1].id.order:
+            start = len(kept)
+            while start and _is_whole(kept[start - 1]):
+                start -= 1
+            kept[start:] = [other for other in kept[start:] if start and other.id.order < each.id.order]
+        kept.append(each)
+    return kept
+
+
+def _doubting_lists(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Where a list inside section 2 reaches 3., section 3 is the other "3."."""
+    weighed, expected = [], None
+    for index, each in enumerate(candidates):
+        in_list = index > 0 and each.id.number[0] in (1, expected)
+        expected = each.id.number[0] + 1 if in_list else None
+        weighed.append(each._replace(score=each.score - 0.25 * in_list))
+    return weighed

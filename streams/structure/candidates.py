@@ -1,0 +1,118 @@
+"""Clause ids that may be headings, each scored by its own look. `sequences` then weighs their numbers."""
+
+import re
+from typing import NamedTuple
+
+from streams.structure.clause_ids import BARE, TIAO, ClauseId, id_at
+from streams.structure.openings import Opening, Place, line_end
+from streams.structure.wording import is_contents_entry, is_title
+from streams.text.numerals import CHINESE
+from streams.text.scripts import HAN
+
+BEGINS = r"[第§\d]|(?i:art|sec|clause|rule|regulation)"
+"""How every id begins."""
+
+STRONG = 3
+"""From this score on, a candidate looks like a heading whatever its number is."""
+
+_REFERS = re.compile(
+    rf"\s*(?:[的，。；）,;)]|第[{CHINESE}\d（）()、至 ]{{1,7}}[款项]"
+    r"|(?:、|和|以?及|或者?|与|至|到)\s*(?:第.{1,9}[条章]|\d+\.\d|$))|、\s*[第《]|之规定"
+)
+_MAY_REFER = re.compile(
+    r"\s*(?:规定的|所[列称述])|(?:和|以?及|或者?|与|至)\s*[第本前《]|所[指规涉]"
+    r"|第|规定|中(?![华国央介外小医药等级])|另有|有关规定|[条节章款](?!件|能|约|程)|[给列]出"
+)
+"""A clause with no space after its id may begin so too: 第五条第三人…, 第六条中标人…."""
+_SEPARATOR = re.compile(r"[*_\u200b】]{0,3}(?:[^\S\n]*[.:：．、|—–―-]){0,2}[*_]{0,3}[^\S\n]*[*_]{0,3}")
+_FIRST_PARAGRAPH = re.compile(r"1\. +[A-Z]")
+_SHORT_NAME = re.compile(r"[A-Z]{2,6}(?:[.,;)]| [a-z])")
+"""Of another law, as in "Article 8 ECHR protects"."""
+_SUBSECTION = re.compile(r"\(\w{1,4}\)+\s*(?:[a-z,;.(]|$)")
+_FIRST_SUBSECTION = re.compile(r"\(1\) +[A-Z]")
+_HAN = re.compile(f"[{HAN}]")
+_OPENS_TEXT = "\"'“‘«([（【〔《"
+
+_PLACES = {Place.PARAGRAPH: 1, Place.LINE: 0, Place.RUN_ON: -2, Place.BROKEN: -6}
+
+
+class Candidate(NamedTuple):
+    opening: Opening
+    id: ClauseId
+    score: float
+    rest: str
+    """What follows the id on its line."""
+    separator: str
+    """What stands between the two."""
+
+    @property
+    def start_pos(self) -> int:
+        return self.opening.start_pos
+
+    @property
+    def is_set_off(self) -> bool:
+        """Whether a space, a sign or the line's end follows the id."""
+        return bool(self.separator) or not self.rest[:1].isalnum()
+
+    @property
+    def is_titled(self) -> bool:
+        """Whether a title follows the id, and no sentence."""
+        return bool(self.rest) and is_title(self.rest, 120) and not self.rest.endswith(".")
+
+
+def candidate(text: str, opening: Opening) -> Candidate | None:
+    """None for what is no id, or is plainly a cross-reference or a line of a contents page."""
+    if not (found := id_at(text, opening.text_pos)):
+        return None
+    after = text[found.end_pos : line_end(text, found.end_pos)].rstrip()
+    if _REFERS.match(after) or is_contents_entry(after):
+        return None
+    separator = match[0] if (match := _SEPARATOR.match(after)) else ""
+    rest = after[len(separator) :]
+    score: float | None
+    if _MAY_REFER.match(after):
+        # Only the two neighbours of its number can make up for this score.
+        score = -3 if found.id.style == TIAO and opening.place is not Place.BROKEN else None
+    elif found.id.style == TIAO:
+        score = _tiao(separator, rest, opening)
+    elif found.id.style == BARE:
+        score = _bare(found.id, separator, rest, opening)
+    else:
+        score = None if text[opening.text_pos].islower() else _named(separator, rest)
+    if score is None:
+        return None
+    score += _PLACES[opening.place] + 2 * opening.stands_out - 2 * opening.is_small
+    return Candidate(opening, found.id, score, rest, separator)
+
+
+def _tiao(separator: str, rest: str, opening: Opening) -> float:
+    if rest and (separator or rest[0] in "【〔["):
+        # A reference has no space after it, so this may be a heading even where the line before seems to go on.
+        return 6 if opening.place is Place.BROKEN else 3
+    return 2 if rest else 3
+
+
+def _begins_text(rest: str) -> bool:
+    return not rest or rest[0] in _OPENS_TEXT or (rest[0].isalpha() and not rest[0].islower())
+
+
+def _named(separator: str, rest: str) -> float | None:
+    if rest and (not separator or _SUBSECTION.match(rest)) and not separator.strip():
+        return None
+    if not (_begins_text(rest) or _FIRST_PARAGRAPH.match(rest)):
+        return 0 if rest[0].isdigit() and separator.strip() else None
+    return 0 if separator.isspace() and _SHORT_NAME.match(rest) else 3
+
+
+def _bare(found: ClauseId, separator: str, rest: str, opening: Opening) -> float | None:
+    dotted, has_stop = len(found.number) > 1, separator.strip("*_").startswith((".", "．", "、"))
+    is_date = max(found.number) > 999 and not (len(found.number) == 2 and has_stop)
+    if opening.in_table or is_date or not (rest or dotted or has_stop):
+        return None
+    if not _begins_text(rest):
+        return -2 if dotted and separator else None
+    if rest and not separator and not _FIRST_SUBSECTION.match(rest):
+        return int(dotted) - 1 if _HAN.match(rest) else None
+    if dotted:
+        return 2
+    return 1 if has_stop or rest.startswith("(1)") or is_title(rest, 120) else -1

@@ -1,0 +1,177 @@
+"""The one grammar of clause ids: reads them however they are written, and writes them as a lawyer cites them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from streams.text.numerals import CHINESE, ROMAN, SPELLED, chinese, roman, value_of
+from streams.text.scripts import HAN
+
+TIAO = "条"
+BARE = ""
+
+_WORDS = {
+    "Article": "articles?|arts?",
+    "Section": "sections?|secs?",
+    "Clause": "clauses?",
+    "Rule": "rules?",
+    "Regulation": "regulations?",
+    "Artikel": "artikel",
+    "Artículo": "art[ií]culos?",
+}
+_LATIN = ("bis", "ter", "quater", "quinquies", "sexies", "septies")
+
+GAP = r"[^\S\n]{0,8}"
+_DOTTED = r"\d{1,5}(?:[.．]\d{1,5}){0,7}"
+_HAN_NUMBER = rf"[{CHINESE}](?:{GAP}[{CHINESE}]){{0,8}}"
+_TIAO = re.compile(
+    rf"第{GAP}(?P<number>{_HAN_NUMBER}|\d(?:{GAP}[\d.．]){{0,11}}?)(?:-(?P<dashed>\d{{1,3}}))?{GAP}[条條]"
+    rf"(?:{GAP}[之の]{GAP}(?P<insert>[{CHINESE}]{{1,3}}|\d{{1,2}}))?"
+)
+_LETTERS = r"(?:[A-Z]{1,3}|[a-z]{1,2})"
+_DASHED = rf"(?:[-–]\d{{1,4}}+(?!\.\d){_LETTERS}?)"
+_AFTER_DOTTED = r"(?:(?<=\.\d)|(?<=\.\d\d)|(?<=\.\d{3})|(?<=\.\d{4}))"
+_TAX_RULE = rf"{_AFTER_DOTTED}[A-Z]?(?:\([a-z\d]{{1,2}}\)){{1,3}}{_DASHED}"
+"""As in § 1.401(a)-1, which is a whole section. Without the dash, brackets name a part of one."""
+# In a mention, Chinese may stand right after the number, so only Latin letters and digits go on with it.
+_NUMBER = (
+    rf"(?:(?P<number>(?>{_DOTTED}))"
+    rf"(?P<insert> ?(?:{'|'.join(_LATIN)})|{_TAX_RULE}|{_LETTERS}?{_DASHED}{{1,2}}|-?{_LETTERS})?"
+    rf"|(?P<lettered>{ROMAN}|(?=[A-Z]){SPELLED}))(?![A-Za-z\d/%])[º°]?"
+)
+_WORD = "|".join(f"(?P<{style}>{forms})" for style, forms in _WORDS.items())
+_LEAD = rf"(?P<word>(?<![A-Za-z])(?i:{_WORD})(?:\.|(?![A-Za-z]))|§§?){GAP}"
+_NAMED = re.compile(rf"{_LEAD}(?P<bracket>(?<=(?i:article) )\()?{_NUMBER}(?(bracket)\))")
+_SPACED = rf"\d{{1,2}}(?: ?[.．] ?\d{{1,2}}){{1,4}}(?=[^\S\n]+[{HAN}]|[^\S\n]*\n[{HAN}])"
+"""Chinese standards are often set as "3. 1. 2"."""
+_BARE = re.compile(rf"(?P<number>{_SPACED}|(?>{_DOTTED}))(?P<insert>[A-Z]{{1,3}}(?=\.|\s))?")
+_NEXT_IN_LIST = re.compile(rf"(?:\(\w{{1,4}}\)){{0,4}}(?:,? (?:and|or|to|through) |, |[-–]){_NUMBER}")
+_PLURAL = re.compile(r"§§|[A-Za-z]+[sS]\b")
+_SPAN = re.compile(r"[-–]\d+$")
+"""After a plural, 12-14 is a range and no inserted clause."""
+_PLACE = re.compile(r"\d+|[a-z]")
+_ANY = re.compile(r"第|§|(?<![A-Za-z])(?i:art|sec|clause|rule|regulation)|(?<![A-Za-z\d.．])\d{1,3}[.．]\d")
+
+
+def _without_groups(pattern: str) -> str:
+    return re.sub(r"\(\?P<\w+>", "(?:", pattern)
+
+
+# Whatever else looks for a number in a text builds its pattern from these. They capture nothing.
+CHINESE_CLAUSE = _without_groups(f"(?:{_TIAO.pattern})")
+NAMED_CLAUSE = _without_groups(f"(?:{_LEAD}{_NUMBER})")
+CHINESE_DIVISION = rf"第{GAP}(?:[{CHINESE}\d]{GAP}){{1,6}}(?:分[编編]|部分|[编編篇章节節])(?:之[{CHINESE}])?"
+NAMED_DIVISION = (
+    r"(?i:chapter|part|subpart|title|section|annex|appendix|schedule|exhibit) "
+    r"(?:\d+[A-Za-z]?(?:[.-]\d+)*|[IVXLC]+|[A-Z])\b"
+)
+NUMBERED = f"(?:{CHINESE_CLAUSE}|{NAMED_CLAUSE}|{CHINESE_DIVISION}|{NAMED_DIVISION})"
+"""The number of a clause or of anything above one, with the word that says which."""
+
+
+class ClauseId(NamedTuple):
+    text: str
+    """As it is cited: 第十二条, 第一百二十条之一, Article 5, § 164.502, 6.4.1."""
+    style: str
+    """TIAO, BARE, "§", or a word such as "Article"."""
+    number: tuple[int, ...]
+    insert: int = 0
+    """Which of the clauses that were later put in behind `number`, as 之一, 5a and 5 bis are. Only its order counts."""
+
+    @property
+    def order(self) -> tuple[tuple[int, ...], int]:
+        return self.number, self.insert
+
+
+class Mention(NamedTuple):
+    start_pos: int
+    end_pos: int
+    id: ClauseId
+
+
+def id_at(text: str, position: int = 0) -> Mention | None:
+    """The id that starts exactly here. Any bare number counts."""
+    if match := _TIAO.match(text, position):
+        found = _tiao(match)
+    elif match := _NAMED.match(text, position):
+        found = _western(next((style for style in _WORDS if match[style]), "§"), match)
+    elif match := _BARE.match(text, position):
+        found = _western(BARE, match)
+    else:
+        return None
+    return found and Mention(*match.span(), found)
+
+
+def canonical(written: str) -> str | None:
+    """The cited form of what is an id and nothing else: 第19条 gives 第十九条, and "art. 17" gives "Article 17"."""
+    written = written.strip().removesuffix(".")
+    found = id_at(written)
+    return found.id.text if found and found.end_pos == len(written) else None
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """Every id in a text, in order, with each of "Articles 13, 14 and 15".
+
+    A BARE mention has a dot, as in 6.4.1. It may be just a number, so trust it only if a document has that clause.
+    """
+    position = 0
+    while start := _ANY.search(text, position):
+        if not (found := id_at(text, start.start())):
+            position = start.end()
+            continue
+        plural = _PLURAL.match(text, found.start_pos)
+        if plural and (span := _SPAN.search(text, found.start_pos, found.end_pos)):
+            first = id_at(text[found.start_pos : span.start()]) or found
+            found = Mention(found.start_pos, span.start(), first.id)
+        yield found
+        position = found.end_pos
+        while plural and (match := _NEXT_IN_LIST.match(text, position)):
+            position = match.end()
+            yield Mention(
+                match.start("number" if match["number"] else "lettered"), position, _western(found.id.style, match)
+            )
+
+
+def spellings(found: ClauseId) -> list[str]:
+    """The ids under which a document may hold a clause that somebody calls `found`, the likeliest first."""
+    bare = ".".join(map(str, found.number))
+    if found.style == TIAO:
+        return [found.text] if found.insert else [found.text, bare, f"Article {bare}"]
+    number = found.text.removeprefix(found.style).strip()
+    others = [f"{style} {number}".strip() for style in ("Section", "§", BARE)]
+    if found.style == "Article" and not found.insert:
+        others = [f"Article {bare}", f"Article {roman(found.number[0])}", _cited_tiao(found.number, 0)]
+        others = others if len(found.number) == 1 else [bare]
+    elif found.style == BARE:
+        others += [f"Article {number}", f"Clause {number}", _cited_tiao(found.number, found.insert)]
+    return [*dict.fromkeys([found.text, *others])]
+
+
+def _cited_tiao(number: tuple[int, ...], insert: int) -> str:
+    written = chinese(number[0]) if len(number) == 1 else ".".join(map(str, number))
+    return f"第{written}条" + (f"之{chinese(insert)}" if insert else "")
+
+
+def _tiao(match: re.Match[str]) -> ClauseId | None:
+    parts = [value_of(part) for part in re.split("[.．]", match["number"])]
+    insert = value_of(match["insert"] or match["dashed"] or "0")
+    if insert is None or None in parts:
+        return None
+    number = tuple(part or 0 for part in parts)
+    return ClauseId(_cited_tiao(number, insert), TIAO, number, insert)
+
+
+def _western(style: str, match: re.Match[str]) -> ClauseId:
+    written = match["number"] or match["lettered"]
+    if re.fullmatch(SPELLED, written):
+        written = str(value_of(written))
+    written = unicodedata.normalize("NFKC", written).replace(" ", "")
+    number = tuple(value_of(part) or 0 for part in written.split("."))
+    suffix = (match["insert"] or "").strip().replace("–", "-")
+    if suffix in _LATIN:
+        insert, suffix = _LATIN.index(suffix) + 1, f" {suffix}"
+    else:  # 5A, 5A-1, 5AA, 5B: each further letter or number orders within the one before.
+        places = (int(each) if each.isdecimal() else 10_000 + ord(each) for each in _PLACE.findall(suffix.lower()))
+        insert = sum(place * 11_000**depth for place, depth in zip(places, range(4, -1, -1), strict=False))
+    return ClauseId(f"{style} {written}{suffix}".strip(), style, number, insert)

@@ -1,0 +1,127 @@
+"""Picks, among the candidates of one style, those whose numbers make the best sequence."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from streams.structure.candidates import Candidate
+from streams.structure.clause_ids import BARE, TIAO, ClauseId
+
+# What a step from one clause to the next adds to the candidates' own scores.
+_NEXT = 2
+_GAP, _BARE_GAP = -1, -3.5
+_RESTART, _BARE_RESTART = -3, -8
+
+_Order = tuple[tuple[int, ...], int]
+
+
+class _Link(NamedTuple):
+    total: float
+    candidate: Candidate
+    before: "_Link | None"
+
+
+def _followers(number: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """After 6.4: 6.4.1, 6.5, 6.5.1, 7, 7.1 and the like."""
+    for stem in (number, *[(*number[:depth], number[depth] + 1) for depth in range(len(number))]):
+        for tail in ((), (1,), (0,), (1, 1), (0, 1)):
+            if stem + tail != number:
+                yield stem + tail
+
+
+def follows(before: ClauseId, after: ClauseId) -> bool:
+    """Whether no number is missing between the two."""
+    if after.insert:
+        # Acts disagree on whether 2ZA comes before 2A or after 2Z.
+        is_later = after.insert != before.insert if after.style == BARE else after.insert > before.insert
+        return after.number == before.number and is_later
+    return after.number in _followers(before.number)
+
+
+def _may_be_amount(found: ClauseId) -> bool:
+    """6.4 may be a quantity that happens to begin a line. 6.4.3 and a code's 1798.100 are not."""
+    return len(found.number) < 3 and found.number[0] < 1000
+
+
+def is_regular(sequence: Sequence[Candidate]) -> bool:
+    """Whether most steps miss no number. A gap before what can be no amount is excused."""
+    steps = [
+        follows(before.id, after.id) or before.id == after.id or not _may_be_amount(after.id)
+        for before, after in pairwise(sequence)
+    ]
+    return bool(steps) and sum(steps) >= 0.5 * len(steps)
+
+
+class _Chains:
+    """The best chain for each last number, kept so that adding a candidate takes logarithmic time."""
+
+    def __init__(self) -> None:
+        self._awaiting: dict[tuple[int, ...], _Link] = {}
+        self._at: dict[tuple[int, ...], _Link] = {}
+        self._orders: list[_Order] = []
+        self._front: list[_Link] = []  # Rises in both last number and total.
+        self._wordings: set[tuple[str, str]] = set()
+
+    @property
+    def best(self) -> _Link | None:
+        return self._front[-1] if self._front else None
+
+    def add(self, candidate: Candidate) -> None:
+        gain, before = max(self._ways_to(candidate), key=lambda way: way[0] + (way[1].total if way[1] else 0))
+        link = _Link(candidate.score + gain + (before.total if before else 0), candidate, before)
+        self._wordings.add((candidate.id.text, candidate.rest[:40]))
+        number, order = candidate.id.number, candidate.id.order
+        for known, key in ((self._at, number), *[(self._awaiting, each) for each in _followers(number)]):
+            if key not in known or link.total > known[key].total:
+                known[key] = link
+        below = bisect_right(self._orders, order)
+        if not below or link.total > self._front[below - 1].total:
+            first = bisect_left(self._orders, order)
+            last = bisect_right(self._front, link.total, lo=first, key=lambda each: each.total)
+            self._orders[first:last], self._front[first:last] = [order], [link]
+
+    def _ways_to(self, candidate: Candidate) -> Iterator[tuple[float, _Link | None]]:
+        found, bare = candidate.id, candidate.id.style == BARE
+        yield int(max(found.number) == 1), None
+        before = (self._at if found.insert else self._awaiting).get(found.number)
+        if before and follows(before.candidate.id, found):
+            yield _NEXT, before
+        if below := bisect_left(self._orders, found.order):
+            yield _BARE_GAP if bare and _may_be_amount(found) else _GAP, self._front[below - 1]
+        if parent := self._at.get(found.number[:-1]):
+            yield _GAP, parent
+        if self.best and not (bare and len(found.number) == 1):  # A bare number that starts again is a list.
+            repeats = len(candidate.rest) > 5 and (found.text, candidate.rest[:40]) in self._wordings
+            yield 0 if repeats else _BARE_RESTART if bare else _RESTART, self.best
+
+
+def best_sequence(candidates: Sequence[Candidate], annexes: Sequence[int]) -> list[Candidate]:
+    """Passes over the numbers that start again in an annex. Annexes are given by their positions."""
+    chains, passed = _Chains(), 0
+    annexed: set[int] = set()
+    for candidate in candidates:
+        reached = bisect_right(annexes, candidate.start_pos)
+        if chains.best and (annexed or reached > passed) and not _goes_on(chains.best, candidate, annexed):
+            annexed.add(candidate.id.number[0])
+            continue
+        passed, annexed = reached, set()
+        chains.add(candidate)
+    chosen = []
+    link = chains.best if chains.best and chains.best.total > 0 else None
+    while link:
+        chosen.append(link.candidate)
+        link = link.before
+    return chosen[::-1]
+
+
+def _goes_on(chain: _Link, candidate: Candidate, annexed: set[int]) -> bool:
+    """Whether a candidate behind an annex's heading takes up the main numbering again."""
+    last, bare = chain.candidate.id, candidate.id.style == BARE
+    if chain.total <= 0 or (bare and chain.before is None):
+        return True  # There is no main numbering yet, as when rules are attached to a notice.
+    if candidate.score <= 0 or last.number[0] in annexed:
+        return False  # The annex has counted as far by itself.
+    # A code's numbers may skip after an appendix. A Chinese law that seems to do so quotes another law.
+    may_skip = not (bare or annexed or last.style == TIAO)
+    return candidate.id.order > last.order if may_skip else follows(last, candidate.id)

@@ -1,0 +1,46 @@
+"""In many acts a section's title stands on the line above its number, and belongs to it."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from streams.structure.candidates import Candidate
+from streams.structure.clause_ids import BARE
+from streams.structure.headings import Heading
+from streams.structure.wording import is_title
+
+_LAST_LINE = re.compile(r"\n\s{0,8}((?:\*\*)?(?:[A-Z]|\([A-Z][a-z]{2})[^\n]{2,140}(?<![;:,\s]))\s+\Z")
+_FINISHED = (".", ";", ")", "]")
+
+
+def with_side_notes(text: str, items: Sequence[Heading | Candidate]) -> list[Heading | Candidate]:
+    """Moves the start of each such section up to its title."""
+    untitled = [
+        (before, item)
+        for before, item in pairwise([None, *items])
+        if isinstance(item, Candidate) and item.rest and not item.is_titled
+    ]
+    notes = [(before, item, note) for before, item in untitled if (note := _line_above(text, before, item))]
+    is_custom = len(notes) >= max(4, 0.7 * len(untitled))
+    moved = {
+        item.start_pos: item._replace(opening=item.opening._replace(start_pos=note.start(1)))
+        for before, item, note in notes
+        if is_custom or (isinstance(before, Candidate) and _is_plainly_a_title(text, item, note))
+    }
+    return [moved.get(item.start_pos, item) for item in items]
+
+
+def _line_above(text: str, before: Heading | Candidate | None, item: Candidate) -> re.Match[str] | None:
+    start = 0 if before is None else before.end_pos if isinstance(before, Heading) else before.start_pos
+    note = _LAST_LINE.search(text, max(start, item.start_pos - 170), item.start_pos)
+    if not note or not is_title(note[1]):
+        return None
+    titles_the_heading = isinstance(before, Heading) and before.lacks_title and not text[start : note.start()].strip()
+    return None if titles_the_heading else note
+
+
+def _is_plainly_a_title(text: str, item: Candidate, note: re.Match[str]) -> bool:
+    """For a document in which most sections have none."""
+    is_section = item.id.style in (BARE, "Section") and len(item.id.number) == 1
+    after_a_sentence = text[max(0, note.start() - 9) : note.start()].rstrip().endswith(_FINISHED)
+    return is_section and after_a_sentence and not note[1].endswith(".")

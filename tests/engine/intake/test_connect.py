@@ -1,0 +1,65 @@
+"""The connector in connect/, with the configuration in config/, on a real Connect worker."""
+
+import json
+
+import httpx
+import pytest
+
+from scripts.servers import CHECKOUT
+from streams.engine.kafka.follower import follow
+from streams.names import default_id
+from streams.search.hits import search
+from tests.support.documents import pdf
+from tests.support.padding import padded
+from tests.support.workers import eventually, finished
+
+pytestmark = pytest.mark.servers
+
+
+@pytest.fixture
+def connector(cluster, site, inbox, scope, pipeline):
+    """A client for its address in Connect's REST API."""
+    config = json.loads((CHECKOUT / "config" / "connect-s3-source.json").read_text())["config"] | {
+        "topic": f"{site.settings.kafka.prefix}documents",
+        "s3.endpoint": site.settings.s3.endpoint,
+        "s3.bucket": inbox.name,
+        "s3.prefix": f"{scope.user}/",
+        "poll.interval.ms": "200",
+        "user": scope.user,
+    }
+    address = f"http://127.0.0.1:{cluster.ports.connect}/connectors/{scope.user}"
+    with httpx.Client(base_url=address, timeout=120) as client:
+        client.put("config", json=config).raise_for_status()
+        yield client
+        client.delete(address)
+
+
+async def put(pipeline, scope, inbox, name, content, other_than=None):
+    key = f"{scope.user}/{name}"
+    inbox.put_object(Key=key, Body=content)
+    return await finished(pipeline, scope, default_id(name, f"s3://{inbox.name}/{key}"), other_than)
+
+
+async def found(pipeline, scope):
+    return sorted(hit.content for hit in await search(pipeline.view(scope), "lamps"))
+
+
+async def test_a_pdf_of_50_mb_in_the_bucket_becomes_searchable_and_stays_there(connector, pipeline, scope, inbox):
+    content = padded(pdf("Lamps are lit at dusk."), 50_000_000)
+    assert (await put(pipeline, scope, inbox, "灯 a+b%20.pdf", content)).state == "done"
+    assert await found(pipeline, scope) == ["Lamps are lit at dusk."]
+    assert [each.size for each in inbox.objects.filter(Prefix=scope.user)] == [len(content)]
+
+
+async def test_each_version_of_an_object_is_sent_once_even_across_a_restart(connector, site, pipeline, scope, inbox):
+    async with follow(site.settings.kafka, "documents") as messages:
+        inbox.put_object(Key=f"{scope.user}/.DS_Store", Body=b"clutter")
+        old = await put(pipeline, scope, inbox, "lamps.pdf", pdf("Lamps are lit at dusk."))
+        await eventually(lambda: connector.get("offsets").json()["offsets"])
+        connector.post("tasks/0/restart").raise_for_status()
+        await put(pipeline, scope, inbox, "other.pdf", pdf("Lamps need oil."))
+        await put(pipeline, scope, inbox, "lamps.pdf", pdf("Lamps are put out at dawn."), other_than=old.run_id)
+        await put(pipeline, scope, inbox, "last.pdf", pdf("Lamps are cleaned."))
+        names = [json.loads((await anext(messages)).value)["key"].partition("/")[2] for _ in range(4)]
+    assert sorted(names) == ["lamps.pdf", "lamps.pdf", "last.pdf", "other.pdf"]
+    assert await found(pipeline, scope) == ["Lamps are cleaned.", "Lamps are put out at dawn.", "Lamps need oil."]
