@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from streams.structure import candidates, headings
-from streams.structure.candidates import Candidate, candidate
 from streams.structure.clause_ids import BARE, TIAO
-from streams.structure.clauses import numbering
-from streams.structure.headings import ANNEX, INSERT, Heading, division
-from streams.structure.openings import REACH, line_end, openings
-from streams.structure.sequences import follows
-from streams.structure.side_notes import with_side_notes
+from streams.structure.clauses import candidates, headings
+from streams.structure.clauses.candidates import Candidate, candidate
+from streams.structure.clauses.headings import ANNEX, INSERT, Heading, division
+from streams.structure.clauses.numbering import numbering
+from streams.structure.clauses.openings import REACH, line_end, openings
+from streams.structure.clauses.sequences import follows
+from streams.structure.clauses.side_notes import with_side_notes
 from streams.structure.splitting import strip
 from streams.structure.wording import is_contents_entry, is_title, plain
 from streams.text.body import Body

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
-from streams.structure.bare_numbers import bare_sequence
-from streams.structure.candidates import STRONG, Candidate
 from streams.structure.clause_ids import BARE, TIAO
-from streams.structure.contents import without_contents
-from streams.structure.sequences import best_sequence, follows, is_regular
+from streams.structure.clauses.bare_numbers import bare_sequence
+from streams.structure.clauses.candidates import STRONG, Candidate
+from streams.structure.clauses.contents import without_contents
+from streams.structure.clauses.sequences import best_sequence, follows, is_regular
 from streams.structure.wording import OBLIGES, RULES, SELF_REFERENCE, is_title
 
 _ABSTRACT = re.compile(r"^[#*\s]{0,8}(?:abstract|key ?words|摘\s?要|关键词)(?:\W|$)", re.IGNORECASE | re.MULTILINE)

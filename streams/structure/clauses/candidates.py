@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from streams.structure.clause_ids import BARE, TIAO, ClauseId, id_at
-from streams.structure.openings import Opening, Place, line_end
+from streams.structure.clauses.openings import Opening, Place, line_end
 from streams.structure.wording import is_contents_entry, is_title
 from streams.text.numerals import CHINESE
 from streams.text.scripts import HAN

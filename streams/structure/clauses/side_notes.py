@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from streams.structure.candidates import Candidate
 from streams.structure.clause_ids import BARE
-from streams.structure.headings import Heading
+from streams.structure.clauses.candidates import Candidate
+from streams.structure.clauses.headings import Heading
 from streams.structure.wording import is_title
 
 _LAST_LINE = re.compile(r"\n\s{0,8}((?:\*\*)?(?:[A-Z]|\([A-Z][a-z]{2})[^\n]{2,140}(?<![;:,\s]))\s+\Z")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
-from streams.structure.candidates import Candidate
+from streams.structure.clauses.candidates import Candidate
 from streams.structure.wording import is_title
 
 _LONGEST_ENTRY = 600

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from streams.structure.candidates import Candidate
 from streams.structure.clause_ids import BARE, TIAO, ClauseId
+from streams.structure.clauses.candidates import Candidate
 
 # What a step from one clause to the next adds to the candidates' own scores.
 _NEXT = 2

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from streams.structure.candidates import Candidate
-from streams.structure.sequences import best_sequence, is_regular
+from streams.structure.clauses.candidates import Candidate
+from streams.structure.clauses.sequences import best_sequence, is_regular
 
 
 def bare_sequence(candidates: Sequence[Candidate], annexes: Sequence[int]) -> list[Candidate]:
