@@ -7,8 +7,11 @@ from msgspec.structs import replace
 from streams.reading.joining import Vocabulary
 from streams.reading.layout import furniture
 from streams.reading.layout.edges import Sheet
-from streams.reading.layout.flow import Flow
+from streams.reading.layout.flow import Flow, PageText
 from streams.reading.layout.grids import with_ruled_tables
+from streams.reading.layout.line_numbers import without_line_numbers
+from streams.reading.layout.paragraphs import Paragraph
+from streams.reading.layout.parallel import Parallel, side_by_side
 from streams.reading.layout.printed import PrintedPage, bands, usual_size
 from streams.reading.layout.stamps import unstamped
 from streams.reading.layout.writing import write
@@ -24,24 +27,36 @@ def compose(printed: Sequence[PrintedPage]) -> list[Page]:
     size = usual_size(piece for page in printed for piece in page.pieces)
     vocabulary = Vocabulary([piece.text for page in printed for piece in page.pieces])
     sheets, asides = [], []
-    for page, kept in zip(printed, unstamped(printed, size), strict=True):
+    for page, kept in zip(printed, without_line_numbers(unstamped(printed, size)), strict=True):
         pieces = with_ruled_tables(kept, page.rules, page.frame)
         level = bands(piece for piece in pieces if not (piece.sideways or piece.slanted))
         sheets.append(Sheet(page.page.page_num, page.frame, level, page.rules))
         asides.append([[piece] for piece in pieces if piece.sideways or piece.slanted])
     furniture.strip(sheets, size)
 
-    pages, table_columns = [], 0
-    for page, sheet, aside in zip(printed, sheets, asides, strict=True):
-        flow = Flow(page, sheet.bands, size, table_columns)
-        paragraphs = flow.paragraphs(aside)
-        table_columns = flow.table_columns
+    pages = []
+    for page, sheet, text in zip(printed, sheets, _texts(printed, sheets, asides, size), strict=True):
         known = replace(
             page.page,
             label=page.page.label or sheet.label,
-            opens_paragraph=flow.opens,
-            closes_paragraph=flow.closes,
-            warning=page.page.warning or (None if paragraphs or page.page.error else NO_TEXT),
+            opens_paragraph=text.opens,
+            closes_paragraph=text.closes,
+            warning=page.page.warning or (None if text.paragraphs or page.page.error else NO_TEXT),
         )
-        pages.append(write(known, page.frame, paragraphs, vocabulary))
+        pages.append(write(known, page.frame, text.paragraphs, vocabulary))
     return pages
+
+
+def _texts(
+    printed: Sequence[PrintedPage], sheets: list[Sheet], asides: list[list[Paragraph]], size: float
+) -> list[PageText]:
+    texts, table_columns, parallel = [], 0, Parallel(size)
+    halved = side_by_side([[] if aside else sheet.bands for sheet, aside in zip(sheets, asides, strict=True)])
+    for page, sheet, aside, halves in zip(printed, sheets, asides, halved, strict=True):
+        if halves:
+            texts.append(parallel.read(page, halves))
+        else:
+            flow = Flow(page, sheet.bands, size, table_columns)
+            texts.append(flow.text(aside))
+            table_columns = flow.table_columns
+    return texts

@@ -10,6 +10,7 @@ from streams.reading.layout.wording import (
     BULLET,
     CLAUSE,
     DIVISION,
+    LABEL,
     OPENER,
     is_contents_entry,
     is_finished,
@@ -119,6 +120,8 @@ def _is_something_else(table: list[Cells]) -> bool:
         return True
     if any(BULLET.fullmatch(text) for text in texts[: 2 * width]):
         return True
+    if all(map(_is_provision, table)):
+        return True
     if sum(sum(map(bool, row)) for row in table) < 0.6 * len(table) * width:
         return True
     if sum(_WORD_OR_FIGURE.search(text) is not None for text in texts) < 0.5 * len(texts):
@@ -126,6 +129,12 @@ def _is_something_else(table: list[Cells]) -> bool:
     if width == 2:
         return any(OPENER.match(text) or text.isdigit() or text[-1] in ":：" for text in firsts)
     return width == 3 and bool(CLAUSE.fullmatch(firsts[0]))
+
+
+def _is_provision(row: Cells) -> bool:
+    """Whether it is one text, with nothing but numbers hanging to its left."""
+    *labels, text = filter(None, row)
+    return all(LABEL.fullmatch(cell[0].text) for cell in labels) and any(map(str.isalpha, text[0].text))
 
 
 def _is_header(first: Cells, second: Cells) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from streams.reading.layout.printed import Band, Piece, bands, bounds, clusters
+from streams.reading.layout.printed import Band, Piece, Rect, bands, bounds, clusters
 from streams.reading.layout.wording import OPENER
 from streams.text.scripts import is_tight
 
@@ -23,20 +23,20 @@ class Region(NamedTuple):
     is_beside_another: bool = False
 
 
-def regions(rows: list[Band], size: float, is_beside_another: bool = False) -> list[Region]:
+def regions(rows: list[Band], size: float, rules: list[Rect], is_beside_another: bool = False) -> list[Region]:
     """In reading order: what stands above a set of columns, each column, then what stands below."""
     if not rows:
         return []
-    splits = [split for x in _starts(rows, size) for split in _splits(rows, x, size)]
+    splits = [split for x in _starts(rows, size) for split in _splits(rows, x, size, rules)]
     if not splits:
         return [Region(rows, is_beside_another)]
     start, end, x = max(splits, key=lambda split: split[1] - split[0])
     left, right = _sides(rows[start:end], x - SLACK * size)
     return [
-        *regions(rows[:start], size, is_beside_another),
-        *regions(bands(left), size, True),
-        *regions(bands(right), size, True),
-        *regions(rows[end:], size, is_beside_another),
+        *regions(rows[:start], size, rules, is_beside_another),
+        *regions(bands(left), size, rules, True),
+        *regions(bands(right), size, rules, True),
+        *regions(rows[end:], size, rules, is_beside_another),
     ]
 
 
@@ -49,11 +49,16 @@ def _starts(rows: list[Band], size: float) -> list[float]:
     return sorted(x for x, _ in starts.most_common(8))
 
 
-def _splits(rows: list[Band], x: float, size: float) -> Iterator[tuple[int, int, float]]:
-    """Each run of rows that is two columns, with the second beginning at x."""
+def _splits(rows: list[Band], x: float, size: float, rules: list[Rect]) -> Iterator[tuple[int, int, float]]:
+    """Each run of rows that is two columns, with the second beginning at x. A rule across both ends the run."""
     high = x - SLACK * size
     end = 0
-    for crossed, run in groupby(rows, key=lambda row: any(p.x0 < high and p.x1 > x for p in row)):
+    across = sorted(rule.y0 for rule in rules if rule.x0 < x - PROSE * size and rule.x1 > x + PROSE * size)
+
+    def place(row: Band) -> tuple[bool, int]:
+        return any(p.x0 < high and p.x1 > x for p in row), bisect_left(across, row[0].middle)
+
+    for (crossed, _), run in groupby(rows, key=place):
         start, end = end, end + len([*run])
         if not crossed and end - start > 1:
             first, last = _trimmed(rows, start, end, high, size)

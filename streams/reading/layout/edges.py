@@ -1,6 +1,7 @@
 """Measures the lines near a page's top and bottom, for `furniture` to judge."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
@@ -18,6 +19,8 @@ DEEP = 0.3
 OUTER = 0.07
 """Body text seldom comes this close to the edge."""
 MOST_LINES = 4
+MOST_RULED_LINES = 7
+"""A header of small print may have this many, if a rule stands under it."""
 FULL_PAGE = 15
 """A page with more lines than this is neither a slide nor a form."""
 
@@ -90,9 +93,11 @@ def edges_of(sheet: Sheet, at_top: bool) -> Iterator[Edge]:
     gaps = [max(b[0].y0 - a[0].y1, a[0].y0 - b[0].y1) for a, b in pairwise(rows)]
     usual = median(sorted(gaps)[: len(gaps) // 2 + 1]) if len(gaps) > 3 else None
     height = sheet.frame.height
-    depths = [band[0].middle if at_top else height - band[0].middle for band in rows[: MOST_LINES + 1]]
+    depths = [band[0].middle if at_top else height - band[0].middle for band in rows[: MOST_RULED_LINES + 1]]
     rules = _lone_rules(sheet, at_top)
-    for index, (band, depth) in enumerate(zip(rows[:MOST_LINES], depths, strict=False)):
+    ruled = max((sum(depth < at for depth in depths) for at in rules if at < ZONE * height), default=0)
+    count = ruled if MOST_LINES < ruled <= MOST_RULED_LINES else MOST_LINES
+    for index, (band, depth) in enumerate(zip(rows[:count], depths, strict=False)):
         if depth > DEEP * height or band[0].cells:
             return
         line = join(band, sheet.frame)
@@ -117,7 +122,10 @@ def _is_unlike(band: Band, inwards: list[Band]) -> bool:
 def _lone_rules(sheet: Sheet, at_top: bool) -> list[float]:
     """The depths of the wide rules that have no other near them, as a table's have."""
     frame = sheet.frame
-    wide = {round(r.y0 if at_top else frame.height - r.y0) for r in sheet.rules if r.x1 - r.x0 > frame.width / 2}
+    lengths: dict[int, float] = defaultdict(float)  # One rule may be drawn in parts.
+    for rule in {*sheet.rules}:
+        lengths[round(rule.y0 if at_top else frame.height - rule.y0)] += rule.x1 - rule.x0
+    wide = [at for at, length in lengths.items() if length > frame.width / 2]
     return [at for at in wide if not any(5 < abs(at - other) < 60 for other in wide)]
 
 

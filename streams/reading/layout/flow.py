@@ -1,12 +1,21 @@
 """One page's paragraphs in reading order."""
 
+from typing import NamedTuple
+
 from streams.reading.layout.alignments import lines_of
 from streams.reading.layout.columns import regions
-from streams.reading.layout.margins import side_notes, with_side_notes, without_line_numbers
+from streams.reading.layout.margins import side_notes, with_side_notes
 from streams.reading.layout.notes import first_note, with_notes
 from streams.reading.layout.paragraphs import Column, Paragraph
 from streams.reading.layout.printed import Band, Piece, PrintedPage, usual_size
 from streams.reading.layout.wording import CAPTION, is_finished, starts_mid_sentence
+
+
+class PageText(NamedTuple):
+    paragraphs: list[Paragraph]
+    opens: bool
+    """Its first paragraph cannot be the rest of one from the page before."""
+    closes: bool
 
 
 class Flow:
@@ -20,8 +29,8 @@ class Flow:
         self.opens = self.closes = True
         own_size = usual_size(piece for row in rows for piece in row)
         self._size = max(size, own_size)
-        rows, self._side_notes = side_notes(without_line_numbers(rows), own_size, page.frame)
-        for region in regions(rows, own_size):
+        rows, self._side_notes = side_notes(rows, own_size, page.frame)
+        for region in regions(rows, own_size, page.rules):
             lines = lines_of(region.bands, page.frame, 0 if self._body else table_columns)
             end = first_note(lines, page, self._size)
             self._add(self._column(lines[:end], region.is_beside_another))
@@ -73,11 +82,11 @@ class Flow:
         first = paragraph[0]
         return not first.cells and first.size > 0.95 * self._size and first.width > 12 * first.size
 
-    def paragraphs(self, asides: list[Paragraph]) -> list[Paragraph]:
+    def text(self, asides: list[Paragraph]) -> PageText:
         """With the notes, and the text that runs in another direction."""
         body, notes = with_side_notes(self._body, self._side_notes), [*self._notes, *asides]
         ordered = [*body, *notes] if self.closes or not notes else with_notes(body, notes)
         if self._body:
             self.opens |= ordered[0][0] is not self._body[0][0]
             self.closes |= ordered[-1][-1] is not self._body[-1][-1]
-        return ordered
+        return PageText(ordered, self.opens, self.closes)

@@ -7,7 +7,7 @@ from itertools import chain
 
 from streams.reading.layout.edges import FULL_PAGE, ZONE, Edge, Sheet, edges_of
 from streams.reading.layout.printed import Band, bounds
-from streams.reading.layout.wording import CLAUSE, DIVISION, OPENER, is_finished
+from streams.reading.layout.wording import ANNEX, CLAUSE, DIVISION, OPENER, is_finished
 
 _DIGITS = re.compile(r"\d{1,9}")
 
@@ -54,7 +54,7 @@ class _Judge:
         count = 0
         for index, edge in enumerate(stack):
             is_apart = any(each.gap > 0.5 for each in stack[index:])
-            if edge.is_deep and not self._recurs(edge):
+            if (edge.is_deep and not self._recurs(edge)) or self._opens_an_annex(edge):
                 break
             if self._is_page_number(edge, index) or (index == 0 and self._echoes_a_heading(edge)):
                 count = index + 1
@@ -73,13 +73,20 @@ class _Judge:
 
     def takes_the_place_of(self, edge: Edge, furniture: list[Edge]) -> bool:
         """Whether it stands where other pages have their header. It may name a chapter that lasts only this page."""
-        if is_finished(edge.text) or edge.sheet is self._sheets[0]:
+        if is_finished(edge.text) or edge.sheet is self._sheets[0] or self._opens_an_annex(edge):
             return False
         level = [other for other in self._edges if other is not edge and other.is_level_with(edge)]
         alike = [other for other in level if other in furniture and abs(other.size - edge.size) < 0.3]
         worded = [other for other in alike if not (other.number and other.number.is_alone)]
         is_alike = any(other.parts[0] == edge.parts[0] for other in worded)
         return is_alike or (edge.is_apart and len(worded) > max(1, len(level) / 2))
+
+    def _opens_an_annex(self, edge: Edge) -> bool:
+        """An annex's name is printed at the very top of its first page, where a header would be."""
+        if not (edge.at_top and ANNEX.fullmatch(edge.text)):
+            return False
+        said_again = any(band[0].text == edge.text for band in edge.sheet.bands if band is not edge.band)
+        return not said_again and not any(twin.text == edge.text for twin in self._twins(edge))
 
     def _is_always_there(self, edge: Edge) -> bool:
         """Where lines are widely spaced, a header may be no further from the body than they are from each other."""
@@ -120,7 +127,13 @@ class _Judge:
         """How many lines stand outside a rule that most pages have. Their words may change from page to page."""
         for index, edge in enumerate(stack):
             is_heading = edge.rule and edge.band[0].is_bold and len(edge.parts) == 1 and OPENER.match(edge.text)
-            if edge.size > 1.15 * self._size or is_finished(edge.text) or (is_heading and not self._repeats(edge)):
+            is_tiny = all(each.size < 0.8 * self._size for each in stack[: index + 1])
+            if edge.at_top and edge.rule and is_tiny and self._repeats(stack[0]):
+                return index + 1
+            is_body = (
+                edge.size > 1.15 * self._size or is_finished(edge.text) or (is_heading and not self._repeats(edge))
+            )
+            if is_body and not is_tiny:
                 break
             if edge.at_top and edge.rule:
                 alike = sum(other.at_top and abs((other.rule or 0) - edge.rule) < 3 for other in self._edges)

@@ -1,35 +1,8 @@
-"""What stands beside the text: the side notes of an act, and the line numbers of a bill or a draft."""
-
-from itertools import pairwise
+"""The side notes of an act."""
 
 from streams.reading.layout.paragraphs import Paragraph
-from streams.reading.layout.printed import Band, Frame, Piece, bands, join
+from streams.reading.layout.printed import Band, Frame, bands, join
 from streams.reading.layout.wording import OPENER
-
-
-def without_line_numbers(rows: list[Band]) -> list[Band]:
-    for side in (0, -1):
-        numbered = [(index, row[side]) for index, row in enumerate(rows) if _is_number(row[side])]
-        if _count_lines(numbered, rows):
-            doomed = {id(number) for _, number in numbered}
-            rows = [kept for row in rows if (kept := [piece for piece in row if id(piece) not in doomed])]
-    return rows
-
-
-def _is_number(piece: Piece) -> bool:
-    return len(piece.text) < 5 and piece.text.isdecimal()
-
-
-def _count_lines(numbered: list[tuple[int, Piece]], rows: list[Band]) -> bool:
-    """Whether the numbers count the lines of running text, and not its clauses or a table's rows."""
-    steps = {int(b.text) - int(a.text) for (_, a), (_, b) in pairwise(numbered)}
-    if steps not in ({1}, {5}) or len(numbered) < (12 if steps == {1} else 4):
-        return False
-    if any(later - earlier not in (*steps, max(steps) + 1) for (earlier, _), (later, _) in pairwise(numbered)):
-        return False
-    rest = [[piece for piece in rows[index] if piece is not number] for index, number in numbered]
-    mid_sentence = sum(bool(row) and row[0].text[:1].islower() and row[0].width > 15 * row[0].size for row in rest)
-    return mid_sentence > 0.3 * len(rest)
 
 
 def side_notes(rows: list[Band], size: float, frame: Frame) -> tuple[list[Band], list[Paragraph]]:

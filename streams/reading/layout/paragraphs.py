@@ -10,7 +10,9 @@ from streams.reading.layout.wording import (
     BULLET,
     CAPTION,
     CLAUSE,
+    LABEL,
     OPENER,
+    introduces,
     is_contents_entry,
     is_finished,
     starts_clause,
@@ -22,6 +24,7 @@ from streams.text.scripts import is_tight
 Paragraph = list[Piece]
 
 _COMMA = re.compile("[,，、；。]")
+_BROKEN = re.compile(r"\w[-\u00ad\u2010]")
 _FIRST_WORD = re.compile(r"[!-~\u00a1-\u2e7f]*")
 
 
@@ -62,8 +65,11 @@ class Column:
         last = paragraph[-1]
         if last.cells or line.cells or is_contents_entry(last.text) or BULLET.match(line.text):
             return False
+        if introduces(last.text, line.text) or _is_next_number(paragraph[0], line):
+            return False
         finished, full = is_finished(last.text), self._is_full(last, line)
-        mid_sentence = not finished and starts_mid_sentence(line.text)
+        is_broken = _BROKEN.fullmatch(last.text[-2:]) and line.text[0].isalnum() and not OPENER.match(line.text)
+        mid_sentence = not finished and (starts_mid_sentence(line.text) or bool(is_broken))
         pitch = (line.y1 - last.y1) / last.size
         if pitch > (max(self._widest_pitch, 2.8) if mid_sentence and full else self._widest_pitch):
             return False
@@ -91,7 +97,10 @@ class Column:
         if last.bold[-1] and not line.bold[0]:
             return all(each.is_bold for each in paragraph)
         if line.bold[0] and not last.bold[-1]:
-            return bool(CLAUSE.match(line.text)) or (line.is_bold and is_finished(last.text))
+            is_numbered = CLAUSE.match(line.text) or (line.text[0].isdecimal() and is_finished(last.text))
+            return bool(is_numbered) or (line.is_bold and is_finished(last.text))
+        if last.is_bold and not line.is_bold and LABEL.match(line.text):
+            return all(each.is_bold for each in paragraph)
         return line.is_bold and last.is_bold and starts_division(line.text)
 
     def _is_aligned(self, paragraph: Paragraph, line: Piece) -> bool:
@@ -114,7 +123,7 @@ class Column:
             return True
         if starts_clause(first.text) or CAPTION.match(first.text):
             return True
-        if OPENER.match(first.text) and (first.hang or first.bold[0]):
+        if (OPENER.match(first.text) and first.hang) or (LABEL.match(first.text) and first.bold[0]):
             return True
         if first.text[0].islower():
             return False
@@ -127,12 +136,20 @@ class Column:
         last = paragraph[-1]
         if last.cells or is_finished(last.text) or is_contents_entry(last.text):
             return True
+        if last.text[-1] == "—" and self.right - last.x1 > last.size:
+            return True
         if last.text[-1] in "-\u00ad,，、":
             return False
         if last.size > self._size_tolerance * size or all(line.is_bold for line in paragraph):
             return True
         is_short = self.right - last.x1 > (3 if is_tight(last.text[-1]) else 9) * last.size
         return _is_heading(paragraph) and (is_short or not self._has_margin)
+
+
+def _is_next_number(first: Piece, line: Piece) -> bool:
+    """Whether both have a number that hangs to the left of their text, at the same place."""
+    is_alike = first.hang and line.hang and abs(first.hang - line.hang) < 1
+    return bool(is_alike) and all(LABEL.fullmatch(each.text.partition(" ")[0]) for each in (first, line))
 
 
 def _is_justified(paragraph: Paragraph, line: Piece) -> bool:

@@ -82,6 +82,8 @@ class Piece(Struct):
     cells: "list[list[Piece]]" = []
     """If it has cells, it stands for a row of a table and has no text of its own."""
     is_header: bool = False
+    page_num: int | None = None
+    """The page that it is printed on, if it has joined the text of the page before."""
 
     @property
     def width(self) -> float:
@@ -197,7 +199,8 @@ def join(band: Band, frame: Frame) -> Piece:
         gap = max(piece.x0 - before.x1, before.x0 - piece.x1) / piece.size
         # Pieces that touch are one word, even if a space was printed between them, unless the direction changes.
         is_spaced = before.spaced and (abs(gap) > 0.05 or is_right_to_left(text[-1]) != is_right_to_left(piece.text[0]))
-        if is_spaced or gap > (0.4 if is_tight(text[-1]) or is_tight(piece.text[0]) else 0.15):
+        is_drop_cap = len(text) == 1 and text.isupper() and text not in "AI" and before.size > 2 * piece.size
+        if not is_drop_cap and (is_spaced or gap > (0.4 if is_tight(text[-1]) or is_tight(piece.text[0]) else 0.15)):
             text, edges, bold = text + " ", edges + piece.edges[:4], bold + bytes([bold[-1] & piece.bold[0]])
             hang = piece.x0 if hang is None else hang
         text, edges, bold, before = text + piece.text, edges + piece.edges, bold + piece.bold, piece

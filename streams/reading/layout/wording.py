@@ -18,14 +18,20 @@ DIVISION = re.compile(_DIVISION)
 CLAUSE = re.compile(f"{_DIVISION}|{_NUMBER}")
 OPENER = re.compile(f"{_DIVISION}|{_NUMBER}|{_ITEM}")
 """How a clause or an item of a list begins."""
+LABEL = re.compile(rf"(?:(?:{_NUMBER}|{_ITEM}|\d{{1,4}}[A-Z]{{0,2}}) ?){{1,3}}")
+"""The numbers that hang beside a provision, such as "12", "(3)" or "12 (3) (a)"."""
+ANNEX = re.compile(
+    r"(?i:annex[eo]?|anhang|anlage|allegato|bijlage|appendix|schedule|exhibit|attachment|附 ?[件录錄表])"
+    r"(?: ?(?:\d{1,2}|[IVX]{1,5}|[A-Z]|[一二三四五六七八九十]{1,2}))?[:：]?"
+)
 CAPTION = re.compile(
     r"(?i:Figure|Fig\.|Table|Abbildung|Tabelle) [A-Z]?[\dIVX.-]+(?:[:.]|$| [^a-z])|[图表] ?[A-Z]?[\d.-]+ "
 )
 BULLET = re.compile("[•◦▪■□●○◆◇➢✓]")
 
-_END = re.compile(r"""(?:[.!?;:。！？；：؟…]["'”’)）\]」』》]*\d{0,2}|[;,] (?:and|or))$""")
+_END = re.compile(r"""(?:[.!?;:。！？；：؟…]["'”’)）\]」』》]*(?:\d{0,2}|[⁰¹²³⁴-⁹]{1,3})|[;,] (?:and|or))$""")
 _DECIMAL = re.compile(r"\d[.:]\d+$")
-_LEADER = re.compile(r"(?:[.·…．_] ?){4,} ?[(（]?[\divxlcIVXⅠ-Ⅻ]+[)）]?$|(?:[.·…] ?){8}$")
+_LEADER = re.compile(r"(?:[.·…‥．_] ?){4,} ?[(（]?[\divxlcIVXⅠ-Ⅻ]+[)）]?$|(?:[.·…] ?){8}$")
 _HEADING_AFTER_NUMBER = re.compile(r"\.?(?:$|[ :：—–-]+[^a-z(\d ])")
 
 
@@ -33,6 +39,11 @@ def is_finished(text: str) -> bool:
     """Whether the text ends as a sentence or an item of a list does."""
     tail = text[-8:]
     return _END.search(tail) is not None and _DECIMAL.search(tail) is None
+
+
+def introduces(text: str, following: str) -> bool:
+    """Whether the text ends in the dash with which an act leads into a list, and the first item follows."""
+    return text.endswith(("—", "–")) and not text[-2:-1].isdigit() and OPENER.match(following) is not None
 
 
 def starts_mid_sentence(text: str) -> bool:

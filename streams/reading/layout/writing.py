@@ -40,26 +40,26 @@ class _Writer:
         for index, cell in enumerate(row.cells):
             if index:
                 self.text += CELL_BORDER if len(self.text) > start else CELL_BORDER.lstrip()
-            self.paragraph(cell)
+            self.paragraph(cell, row.page_num)
         self.text = self.text.rstrip(" ")
         self.marks.append(Mark("table_header" if row.is_header else "table_row", start, len(self.text)))
 
-    def paragraph(self, lines: Paragraph) -> None:
+    def paragraph(self, lines: Paragraph, page_num: int | None = None) -> None:
         start, bold = len(self.text), b""
         for line, following in zip(lines, [*lines[1:], None], strict=False):
             trim, separator = join_of(line.text, following.text, self._vocabulary) if following else (0, "")
             length = len(line.text) - trim
-            self._add(line, length)
+            self._add(line, length, page_num)
             self.text += separator
             bold += line.bold[:length]
             if following and separator:
                 bold += bytes([line.bold[-1] & following.bold[0]])
         self.marks += [Mark("bold", start + run.start(), start + run.end()) for run in _BOLD_RUN.finditer(bold)]
 
-    def _add(self, line: Piece, length: int) -> None:
+    def _add(self, line: Piece, length: int, page_num: int | None) -> None:
         frame, start, edges = self._frame, len(self.text), line.edges[: 4 * length]
         if frame.flip_y if line.sideways else frame.flip_x:
             edges = (~np.frombuffer(edges, "<u2").reshape(-1, 2)[:, ::-1]).tobytes()
-        box = frame.box(self._page_num, line.x0, line.y0, line.x1, line.y1)
+        box = frame.box(line.page_num or page_num or self._page_num, line.x0, line.y0, line.x1, line.y1)
         self.lines.append(Line(start, start + length, box, edges, line.sideways != frame.swapped, round(line.size, 1)))
         self.text += line.text[:length]
