@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from streams.flows import Chunker
 from streams.structure.chunking import Piece, cut
+from streams.structure.provisions.finding import outline
+from streams.structure.provisions.tree import Provision
+from streams.structure.sections import sections
 from streams.structure.titles import title_of
 from streams.text.body import Body
 
@@ -12,7 +15,10 @@ class Structure(NamedTuple):
     title: str | None
     pieces: list[Piece]
     warnings: list[str]
+    provisions: list[Provision]
+    divisions: list[Provision]
 
 
 def analyse(body: Body, options: Chunker) -> Structure:
-    return Structure(title_of(body), cut(body, options), body.warnings)
+    provisions, divisions = outline(body, sections(body))
+    return Structure(title_of(body), cut(body, options), body.warnings, provisions, divisions)

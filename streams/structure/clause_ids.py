@@ -51,6 +51,7 @@ _PLURAL = re.compile(r"§§|[A-Za-z]+[sS]\b")
 _SPAN = re.compile(r"[-–]\d+$")
 """After a plural, 12-14 is a range and no inserted clause."""
 _PLACE = re.compile(r"\d+|[a-z]")
+_LEADING_NUMBER = re.compile(r"^[\d.]+")
 _ANY = re.compile(r"第|§|(?<![A-Za-z])(?i:art|sec|clause|rule|regulation)|(?<![A-Za-z\d.．])\d{1,3}[.．]\d")
 
 
@@ -69,6 +70,28 @@ NAMED_DIVISION = (
 NUMBERED = f"(?:{CHINESE_CLAUSE}|{NAMED_CLAUSE}|{CHINESE_DIVISION}|{NAMED_DIVISION})"
 """The number of a clause or of anything above one, with the word that says which."""
 
+ANNEX_WORDS = ("annex", "schedule", "appendix", "exhibit", "attachment", "annexure")
+DIVISION_WORDS = ("book", "title", "subtitle", "part", "subpart", "chapter", "subchapter", "division", "section")
+_IN_ENGLISH = {
+    **dict.fromkeys(("编", "編", "篇"), "book"),
+    **dict.fromkeys(("分编", "分編", "部分"), "part"),
+    **dict.fromkeys(("节", "節"), "section"),
+    **dict.fromkeys(("附录", "附錄"), "appendix"),
+    "章": "chapter",
+    "附件": "annex",
+    "附表": "schedule",
+}
+_SHORT_WORDS = {"chapter": "chp", "subchapter": "subchp", "division": "dvs", "section": "section", "": "hdg"}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_DIVISION = re.compile(
+    rf"(?P<word>(?i:{'|'.join(ANNEX_WORDS + DIVISION_WORDS)}))[sS]?(?:(?<=[xX])(?i:es))?[^\S\n]{{1,3}}\u200e?"
+    rf"(?P<number>(?>{_DOTTED})[A-Z]?|{ROMAN}[Aa]?|[A-Z]|(?=[A-Z]){SPELLED})(?![A-Za-z\d/])"
+    rf"|(?i:(?:the )?(?:(?P<ordinal>{'|'.join(_ORDINALS)}) )?(?P<only>{'|'.join(ANNEX_WORDS)}))\b"
+    rf"|第{GAP}(?P<han_number>{_HAN_NUMBER}|\d{{1,3}}){GAP}(?P<han>分[编編]|部分|[编編篇章节節])"
+    rf"|(?P<attached>附{GAP}[件录錄表]){GAP}(?P<attached_number>[{CHINESE}]{{1,3}}|\d{{1,2}}|[A-Z](?![A-Za-z]))?"
+    rf"|(?P<bare>(?>{_DOTTED}))(?=[.\s{HAN}])"
+)
+
 
 class ClauseId(NamedTuple):
     text: str
@@ -82,6 +105,37 @@ class ClauseId(NamedTuple):
     @property
     def order(self) -> tuple[tuple[int, ...], int]:
         return self.number, self.insert
+
+    @property
+    def key(self) -> str:
+        """Alike in every style: "5" for Article V and 第五条, "5a" for Section 5A, "5-1" for 第五条之一."""
+        number = ".".join(map(str, self.number))
+        if not self.insert:
+            return number
+        if self.style == TIAO:
+            return f"{number}-{self.insert}"
+        return number + _LEADING_NUMBER.sub("", self.text.removeprefix(self.style).strip()).replace(" ", "").lower()
+
+
+class Division(NamedTuple):
+    """The label of an annex, or of a heading above clauses."""
+
+    text: str
+    """As it is cited: Chapter III, Annex II, 第三章, 附件一, 6.8."""
+    word: str
+    """In lower case, and the same in both languages: "chapter" for 章. Empty for a bare number."""
+    number: str
+    """In digits, if it is a number. Empty for an only annex."""
+    end_pos: int
+
+    @property
+    def is_annex(self) -> bool:
+        return self.word in ANNEX_WORDS
+
+    @property
+    def short(self) -> str:
+        """Its part of an id, as Akoma Ntoso abbreviates it."""
+        return f"{_SHORT_WORDS.get(self.word, self.word)}_{self.number or 1}"
 
 
 class Mention(NamedTuple):
@@ -101,6 +155,29 @@ def id_at(text: str, position: int = 0) -> Mention | None:
     else:
         return None
     return found and Mention(*match.span(), found)
+
+
+def division_at(text: str, position: int = 0) -> Division | None:
+    """The label that starts exactly here."""
+    if not (match := _DIVISION.match(text, position)):
+        return None
+    if match["bare"]:
+        return Division(match["bare"], "", match["bare"], match.end())
+    if match["only"]:
+        number = str(_ORDINALS.index(match["ordinal"].lower()) + 1) if match["ordinal"] else ""
+        return Division(
+            f"{match['ordinal'] or ''} {match['only']}".strip().title(), match["only"].lower(), number, match.end()
+        )
+    written = match["number"] or match["han_number"] or match["attached_number"] or ""
+    # C and L are letters far more often than they are 100 and 50.
+    value = None if written in ("", "C", "L") else value_of(written)
+    number = str(value) if value else written.lower()
+    if match["word"]:
+        return Division(f"{match['word'].title()} {written}", match["word"].lower(), number, match.end())
+    if match["han"]:
+        return Division(f"第{chinese(value or 0)}{match['han']}", _IN_ENGLISH[match["han"]], number, match.end())
+    word = "".join(match["attached"].split())
+    return Division(word + written, _IN_ENGLISH[word], number, match.end())
 
 
 def canonical(written: str) -> str | None:

@@ -1,0 +1,1 @@
+"""The provision tree: clauses, their paragraphs and points, recitals and annexes."""

@@ -1,0 +1,90 @@
+"""Reads the text of one clause or annex as a row of steps: markers, and paragraphs that have none."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from streams.structure.provisions.markers import Marker, after_stops, marker_at, run_in, term_at
+from streams.structure.provisions.tree import Span
+
+_LINE = re.compile(r"[^\s\u200b|][^\n]*")
+_CAPTION = re.compile(
+    r"[*_]{0,3}(?P<words>[A-Z][^\n.;—–]{1,200}?)[*_]{0,3}"
+    r"(?:(?:\.? ?(?:[—–]|--)|[.:])[*_]{0,3}[^\S\n]{0,3}(?=\(\w{1,4}\))"
+    r"|\. ?(?:[—–]|--) ?|\.[*_]{0,3}[^\S\n]{1,3}(?=[A-Z“\"]))"
+)
+_SENTENCE_WORD = re.compile(
+    r"\b(?:shall|must|may|will|should|is|are|was|were|means?|ha[sv]e?|appl(?:y|ies)|does|includes?|following)\b"
+    r"|\b(?:who|which|that|if|where|when|of|to|be|by|for|in)$"
+)
+_ABBREVIATION = re.compile(r"\b(?:\w{1,2}|Pub|Sec|Art|Stat|Reg|Inc|Ltd|Corp)$")
+_MOST_CAPTION_WORDS = 18
+_FINISHED = re.compile(r"(?:[。！？；：.!?;:,，—–-]|[;,] (?:and|or|but))[”’\"')）\]*_]{0,3}$")
+_ANNOUNCES = re.compile(r"(?:[:：—–]|--)[*_]{0,3}$")
+_DEFINITIONS = re.compile(r"(?i)definitions?\b|interpretation|meanings?\b|\bterms\b")
+
+
+class Step(NamedTuple):
+    start_pos: int
+    marker: Marker | None
+    caption: Span | None = None
+    """The heading that follows the marker, as in "(a) Scope. This part applies"."""
+    text_pos: int = 0
+    is_run_in: bool = False
+    """Only a marker or a heading stands before it on its line."""
+
+
+def ending(text: str, position: int) -> str:
+    """The last words before a position."""
+    return text[max(position - 60, 0) : position].rstrip(" \t\r\n|\u200b\xa0\u3000")[-12:]
+
+
+def announces(text: str, position: int) -> bool:
+    """Whether the words before a position call for a list."""
+    return _ANNOUNCES.search(ending(text, position)) is not None
+
+
+def is_finished(text: str, position: int) -> bool:
+    return _FINISHED.search(ending(text, position)) is not None
+
+
+def caption_at(text: str, position: int, end: int) -> re.Match[str] | None:
+    """A heading that runs into the text. Before a marker it may be longer and hold a verb."""
+    if not (match := _CAPTION.match(text, position, end)):
+        return None
+    words = match["words"]
+    if text.startswith("(", match.end()) and text[match.end("words")] == ".":
+        return match
+    is_short = words.count(" ") < _MOST_CAPTION_WORDS
+    return match if is_short and not _ABBREVIATION.search(words) and not _SENTENCE_WORD.search(words) else None
+
+
+def steps(
+    text: str, span: Span, quoted: Sequence[Span], heading: str | None, begins_line: Callable[[int], bool]
+) -> Iterator[Step]:
+    """`begins_line` tells if a printed line starts at a position, where the reader may have missed a paragraph."""
+    is_among_definitions = bool(_DEFINITIONS.search(heading or ""))
+    words_from = -1  # Of the last marker. They may stand on the line below it.
+    quotes = iter(quoted)
+    quote = next(quotes, None)
+    for line in _LINE.finditer(text, *span):
+        start, end = line.span()
+        while quote and quote[1] <= start:
+            quote = next(quotes, None)
+        if quote and quote[0] <= start:
+            continue
+        end = min(end, quote[0]) if quote else end
+        marker = marker_at(text, start, span[1])
+        if start > words_from and not (marker := marker or term_at(text, start, end, is_among_definitions)):
+            yield Step(start, None)
+        position, is_run_in = start, start == words_from
+        while marker:
+            caption = caption_at(text, marker.text_pos, end)
+            position = words_from = caption.end() if caption else marker.text_pos
+            yield Step(marker.start_pos, marker, caption and caption.span("words"), position, is_run_in)
+            is_among_definitions |= bool(caption and _DEFINITIONS.search(caption["words"]))
+            marker, is_run_in = run_in(text, position, end) if position < end else None, True
+        for marker in after_stops(text, position, end):
+            opens_sentence = text[marker.text_pos : marker.text_pos + 1].isupper() and marker.text_pos < end
+            if opens_sentence or not marker.label.isascii() or begins_line(marker.start_pos):
+                yield Step(marker.start_pos, marker, None, marker.text_pos)
