@@ -1,14 +1,18 @@
 """A sentence embedding model that runs in this process."""
 
+from itertools import takewhile
+from operator import eq
+
 import numpy as np
 
 from streams.errors import UsageError
 from streams.models.hub import ModelFiles
 from streams.models.onnx import Transformer, windows
+from streams.models.tokens import open_tokens
 from streams.settings.search import Embeddings, Pooling
 
 WINDOW = 256
-"""Tokens, unless the model declares its own. The default model was trained on this many; more also costs more."""
+"""Tokens, unless the model declares fewer. Attention costs the square of it."""
 
 _POOLINGS: dict[str, Pooling] = {"mean_tokens": "mean", "cls_token": "cls", "lasttoken": "last"}
 _MODULES = ("Transformer", "Pooling", "Normalize")
@@ -31,20 +35,23 @@ class LocalModel:
         self.query_prefix: str = prompts.get("query", "")
         self.passage_prefix: str = prompts.get("document") or prompts.get("passage", "")
         self._pooling = settings.pooling or _declared_pooling(files)
-        self._window = min(files.described("sentence_bert_config.json").get("max_seq_length") or WINDOW, 512)
-        self._transformer = Transformer(files)
-        self.scripts: frozenset[str] | None = self._transformer.scripts
+        self._window = min(files.described("sentence_bert_config.json").get("max_seq_length") or WINDOW, WINDOW)
+        self._transformer = Transformer(files, first_only=self._pooling == "cls")
+        self._tokens = open_tokens(files)
+        self.scripts: frozenset[str] | None = self._tokens.scripts
+        example = self._tokens.tokenizer.encode("a")
+        own = [at for at, sequence in enumerate(example.sequence_ids) if sequence is not None]
+        self._opening, self._closing = example.ids[: own[0]], example.ids[own[-1] + 1 :]
 
     def load(self) -> None:
         self._transformer.load()
 
     def embed(self, text: str, prefix: str) -> np.ndarray:
         """The sum over windows, each weighed by its length. Every window begins with the prefix."""
-        encoding = self._transformer.tokenizer.encode(prefix + text)
-        spans = zip(encoding.sequence_ids, encoding.offsets, strict=True)
-        own = [at for at, (sequence, (_, end)) in enumerate(spans) if sequence is not None and end > len(prefix)]
-        start, end = (own[0], own[-1] + 1) if own else (0, 0)
-        pieces = windows(encoding.ids, start, end, self._window)
+        own = self._tokens.ids(prefix + text)
+        # The prefix's last token may have fused with the text's first.
+        start = len(self._opening) + sum(takewhile(bool, map(eq, self._tokens.ids(prefix), own)))
+        pieces = windows([*self._opening, *own, *self._closing], start, len(self._opening) + len(own), self._window)
         return np.sum([len(ids) * self._pool(self._transformer.run(ids)) for ids in pieces], axis=0)
 
     def _pool(self, states: np.ndarray) -> np.ndarray:

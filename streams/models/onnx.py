@@ -6,18 +6,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from streams.errors import UsageError
+from streams.models.bert import Bert
 from streams.models.hub import ModelFiles
-from streams.text.coverage import scripts_in
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 Network = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From token ids and segment ids to a state for each token, or to a classifier's logits."""
-
-_VOCABULARY_SAMPLE = 4000
 
 
 def open_session(model: str | bytes) -> Any:
@@ -27,7 +24,9 @@ def open_session(model: str | bytes) -> Any:
     options.intra_op_num_threads = 1  # One text a thread is faster than padded batches on all threads.
     options.enable_mem_pattern = False  # It would keep a plan for every length of text.
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+    # The fused operator takes five times as long as the sum and the norm that it stands for.
+    slower = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
 
 
 def _from_onnx(files: ModelFiles) -> Network:
@@ -43,38 +42,26 @@ def _from_onnx(files: ModelFiles) -> Network:
     return network
 
 
-def _from_safetensors(files: ModelFiles) -> Network:
-    try:
-        from streams.models.bert import Bert
-    except ImportError as error:
-        advice = "so it needs the extra `models`. In a checkout: pip install '.[models]'"
-        raise UsageError(f"{files.label} has no ONNX file, {advice}") from error
-    return Bert(files, open_session)
-
-
 class Transformer:
     """Safe to share between threads. The weights are read on first use, as some queries need only the vocabulary."""
 
-    def __init__(self, files: ModelFiles) -> None:
+    def __init__(self, files: ModelFiles, first_only: bool) -> None:
+        """With `first_only`, the states of all tokens but the first may be left out."""
         self._files = files
-        try:
-            self.tokenizer = Tokenizer.from_file(str(files.folder / "tokenizer.json"))
-        except Exception as error:  # The library raises nothing narrower.
-            raise UsageError(f"{files.label} has a damaged tokenizer.json: {error}") from error
-        self.tokenizer.no_truncation()
-        self.tokenizer.no_padding()
-        size = self.tokenizer.get_vocab_size()
-        sample = [self.tokenizer.decode([token]) for token in range(0, size, max(1, size // _VOCABULARY_SAMPLE))]
-        self.scripts = scripts_in(sample, size)
+        self._first_only = first_only
         self._loading = threading.Lock()
         self._network: Network | None = None
+
+    def _read(self) -> Network:
+        if self._files.weights.suffix == ".onnx":
+            return _from_onnx(self._files)
+        return Bert(self._files, open_session, self._first_only)
 
     def load(self) -> Network:
         with self._loading:
             if self._network is None:
-                read = _from_onnx if self._files.weights.suffix == ".onnx" else _from_safetensors
                 try:
-                    self._network = read(self._files)
+                    self._network = self._read()
                 except UsageError:
                     raise
                 except Exception as error:

@@ -5,6 +5,7 @@ from functools import cache
 from streams.errors import UsageError
 from streams.models.hub import locate
 from streams.models.onnx import Transformer, windows
+from streams.models.tokens import open_tokens
 from streams.text.coverage import is_written_in
 
 _WINDOW = 512
@@ -16,14 +17,15 @@ class Reranker:
 
     def __init__(self, model: str) -> None:
         self._files = locate(model, "search.reranker")
-        self._transformer = Transformer(self._files)
+        self._transformer = Transformer(self._files, first_only=True)
+        self._tokens = open_tokens(self._files, whole=True)
 
     def reads(self, text: str) -> bool:
-        return is_written_in(text, self._transformer.scripts)
+        return is_written_in(text, self._tokens.scripts)
 
     def score(self, query: str, passage: str) -> float:
         """That of the passage's best window. Higher is better."""
-        tokenizer = self._transformer.tokenizer
+        tokenizer = self._tokens.tokenizer
         asked, text = (tokenizer.encode(each, add_special_tokens=False) for each in (query, passage))
         asked.truncate(_QUERY_TOKENS)
         pair = tokenizer.post_process(asked, text)

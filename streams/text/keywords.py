@@ -10,6 +10,7 @@ from functools import lru_cache
 import Stemmer
 
 from streams.text.scripts import UNSPACED
+from streams.text.simplified import simplified
 
 # Thai, Lao, Burmese and Khmer have no spaces, and Korean joins particles to its words.
 _PAIRED = rf"{UNSPACED}\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3\uac00-\ud7a3"
@@ -40,7 +41,11 @@ _STOP_WORDS = frozenset(
 
 
 def fold(text: str) -> str:
-    """Without the differences of width, case, accents and digit grouping that a reader passes over."""
+    """Without the differences that a reader passes over: width, case, accents, digit groups, traditional characters."""
+    return simplified(_plain(text))
+
+
+def _plain(text: str) -> str:
     if not text.isascii():
         text = _UNWRITTEN.sub("", unicodedata.normalize("NFKD", text).casefold())
         text = _WRAPPED.sub("", unicodedata.normalize("NFC", _VARIANT.sub(lambda match: _SAME_LETTER[match[0]], text)))
@@ -58,9 +63,9 @@ def _stem(word: str) -> str:
     return _stemmer(_STEMMERS.get(script, "english")).stemWord(word) or word
 
 
-def _terms(text: str, left_out: frozenset[str]) -> list[str]:
+def _terms(folded: str, left_out: frozenset[str]) -> list[str]:
     terms: list[str] = []
-    for paired, dotted, word in _TOKEN.findall(fold(text)):
+    for paired, dotted, word in _TOKEN.findall(folded):
         if paired:
             terms += paired
             terms += map(str.__add__, paired, paired[1:])
@@ -73,18 +78,20 @@ def _terms(text: str, left_out: frozenset[str]) -> list[str]:
 
 def keywords(text: str) -> list[str]:
     """Every term of a text, with repeats."""
-    return _terms(text, frozenset())
+    return _terms(fold(text), frozenset())
 
 
 def content_terms(text: str) -> list[str]:
     """Without English function words. One in capitals, as WHO or IT, is taken for a name."""
     names = () if text.isupper() else re.findall(r"\b[A-Z]{2,5}\b", text)
-    return _terms(text, _STOP_WORDS.difference(map(str.lower, names)))
+    return _terms(fold(text), _STOP_WORDS.difference(map(str.lower, names)))
 
 
 def query_terms(query: str) -> list[str]:
     """The content terms, or all terms of a query that has no other."""
-    return content_terms(query) or keywords(query)
+    terms = content_terms(query) or keywords(query)
+    # Until they are upgraded, documents from the first release are indexed under traditional characters as written.
+    return terms + [term for term in _terms(_plain(query), frozenset()) if simplified(term) != term]
 
 
 def phrase(query: str) -> re.Pattern[str]:

@@ -101,3 +101,13 @@ def test_an_excerpt_is_cut_around_the_match(filler, sentence, query):
 @given(st.text("ab 。.\n法", max_size=900), st.text("ab 法", max_size=5))
 def test_an_excerpt_is_a_piece_of_its_passage(text, query):
     assert excerpt(text, query, 200).removeprefix("… ").removesuffix(" …") in text
+
+
+def test_traditional_and_simplified_characters_give_the_same_terms():
+    assert keywords("個人資料保護") == keywords("个人资料保护")
+    assert phrase("个人资料").search(fold("蒐集個人資料之目的"))
+
+
+def test_a_traditional_query_still_finds_terms_that_were_stored_as_written():
+    assert {"個人", "个人"} <= set(query_terms("個人"))
+    assert query_terms("个人") == ["个", "人", "个人"]
