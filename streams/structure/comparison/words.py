@@ -1,0 +1,65 @@
+"""A span's words as they are compared: line breaks, width, quote style and markup make no difference."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from streams.text.numerals import CHINESE
+from streams.text.scripts import UNSPACED
+
+_UNSEEN = "\u00ad\u200b-\u200f\u2060\ufeff"
+_LETTER = rf"[^\W\d_{UNSPACED}○]"
+_NUMERAL = f"[{CHINESE}万亿]"
+_WORD = re.compile(
+    r"(?P<markup><!--[^<>]{0,200}-->|^[#>]++(?= )|(?<!\d)\*++|\*++(?!\d)|_{2,}+|[|•`])"
+    rf"|{_NUMERAL}(?:\s{{0,2}}{_NUMERAL})*+"
+    r"|\d++(?:[.,．，]\d++)*+"
+    rf"|{_LETTER}(?:{_LETTER}|[\u0300-\u036f{_UNSEEN}])*+"
+    rf"|[^\s{_UNSEEN}]",
+    re.MULTILINE,
+)
+_ALIKE = str.maketrans(
+    {**dict.fromkeys("'‘’‚‛“”„‟«»「」『』＂＇", '"'), **dict.fromkeys("‐‑‒–—―−", "-"), "。": ".", "｡": ".", "○": "〇"}
+)
+_BLANK = re.compile(rf"[\s{_UNSEEN}]+")
+_PART_OF_A_NUMBER = ("<super>", "<sub>", "<fraction>")
+"""10² is not 102."""
+
+
+class Words(NamedTuple):
+    """A number is one word, and so is each Chinese character and each mark of punctuation."""
+
+    keys: list[str]
+    starts: list[int]
+    ends: list[int]
+
+    def span(self, first: int, last: int) -> tuple[int, int]:
+        """Where `keys[first:last]` stands in the text. No words stand right behind the word before."""
+        if first < last:
+            return self.starts[first], self.ends[last - 1]
+        position = self.ends[first - 1] if first else next(iter(self.starts), 0)
+        return position, position
+
+
+@lru_cache(50_000)
+def _key(word: str) -> str:
+    narrow = "".join(
+        char if unicodedata.decomposition(char).startswith(_PART_OF_A_NUMBER) else unicodedata.normalize("NFKC", char)
+        for char in _BLANK.sub("", word)
+    )
+    return unicodedata.normalize("NFC", narrow).translate(_ALIKE)
+
+
+def words(text: str, start: int = 0, end: int | None = None) -> Words:
+    found = [match for match in _WORD.finditer(text, start, len(text) if end is None else end) if not match.lastgroup]
+    return Words([_key(each[0]) for each in found], [each.start() for each in found], [each.end() for each in found])
+
+
+_LINE_HYPHEN = re.compile(r"(?<=[^\W\d])-[^\S\n]*+\n")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[^\S\n]++(?!\d{3}(?!\d))(?=\d)")
+
+
+def wording(text: str) -> str:
+    """Equal for two spans that a reader would call the same words. Only between two numbers does a space count."""
+    return "".join(words(_BETWEEN_DIGITS.sub("␣", _LINE_HYPHEN.sub("", text))).keys)

@@ -1,0 +1,36 @@
+"""Versions of made-up laws."""
+
+from streams.structure.comparison.pairs import Version, compare
+from streams.structure.comparison.units import Unit
+from streams.structure.sections import sections
+from streams.text.body import Body
+
+SCOPE = "Scope\nThis Regulation applies to every ferry operator that carries passengers between two harbours."
+TICKETS = "Tickets\nA ferry operator shall issue a ticket that shows the fare, the route and the hour of departure."
+REFUNDS = "Refunds\nA passenger whose crossing is cancelled may claim the whole fare back within 30 days."
+LUGGAGE = "Luggage\nLost luggage shall be kept in a dry store for six months, and then be sold at a public auction."
+ANIMALS = "Animals\nDogs travel free of charge on the open deck, provided that their keeper holds them on a lead."
+FINES = "Fines\nWhoever infringes the rules on safety at sea is liable to a fine of up to 5000 euros."
+
+
+def law(*articles):
+    return "Ferry Regulation\n\n" + "\n\n".join(f"Article {n}\n{text}" for n, text in enumerate(articles, 1)) + "\n"
+
+
+def version(text):
+    found = sections(Body(text))
+    return Version(text, [Unit("clause", each.clause_id, *each[:2]) for each in found if each.clause_id])
+
+
+def changes(old, new, kind="clause"):
+    """(old pinpoint, new pinpoint, change, [(removed, added)]) of each pair."""
+    return [
+        (
+            pair.old and pair.old.pinpoint,
+            pair.new and pair.new.pinpoint,
+            pair.change,
+            [(old[edit.old_start : edit.old_end], new[edit.new_start : edit.new_end]) for edit in pair.edits],
+        )
+        for pair in compare(version(old), version(new))
+        if pair.kind == kind
+    ]
