@@ -1,8 +1,8 @@
 """Versions of made-up laws."""
 
+from streams.flows import Chunker
+from streams.structure.analysis import analyse
 from streams.structure.comparison.pairs import Version, compare
-from streams.structure.comparison.units import Unit
-from streams.structure.sections import sections
 from streams.text.body import Body
 
 SCOPE = "Scope\nThis Regulation applies to every ferry operator that carries passengers between two harbours."
@@ -18,8 +18,7 @@ def law(*articles):
 
 
 def version(text):
-    found = sections(Body(text))
-    return Version(text, [Unit("clause", each.clause_id, *each[:2]) for each in found if each.clause_id])
+    return Version(text, analyse(Body(text), Chunker()).provisions)
 
 
 def changes(old, new, kind="clause"):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from streams.structure.comparison.order import in_order
 from streams.structure.comparison.words import Words, wording
@@ -48,8 +48,12 @@ def common_runs(old: Sequence[str], new: Sequence[str]) -> list[Run]:
 
 
 def _matches(old: Sequence[str], new: Sequence[str]) -> Iterator[Run]:
-    i = j = 0
-    for anchor in [*_anchors(old, new), Run(len(old), len(new), 0)]:
+    i = j = Prefix.similarity(old, new)
+    tail = Postfix.similarity(old[i:], new[j:])
+    yield Run(0, 0, i)
+    middle = _anchors(old[i : len(old) - tail], new[j : len(new) - tail])
+    last = Run(len(old) - tail, len(new) - tail, tail)
+    for anchor in [*(Run(i + run.old, j + run.new, run.size) for run in middle), last]:
         overlap = max(0, i - anchor.old, j - anchor.new)
         if overlap and overlap >= anchor.size:
             continue

@@ -45,14 +45,14 @@ class Likeness:
 
     def candidates(self, olds: Iterable[int], news: Iterable[int]) -> dict[tuple[int, int], float]:
         """For each of `olds`, the few of `news` that share most of its rarest terms, with their likeness."""
-        index = defaultdict(list)
+        index: dict[str, list[int]] = defaultdict(list)
         for j in news:
             for term in self.new[j]:
                 index[term].append(j)
         found = {}
         for i in olds:
             votes: list[int] = []
-            for holders in sorted((index[term] for term in sorted(self.old[i] & index.keys())), key=len):
+            for holders in sorted(filter(None, map(index.get, sorted(self.old[i]))), key=len):
                 if len(votes) + len(holders) > _VISITS:
                     break
                 votes += holders

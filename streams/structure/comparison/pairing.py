@@ -64,8 +64,11 @@ class _Pairing:
 
     def __init__(self, old: Sequence[Piece], new: Sequence[Piece], same: dict[int, int]) -> None:
         self._old, self._new = old, new
-        self.likeness = Likeness([terms(piece.keys) for piece in old], [terms(piece.keys) for piece in new])
         self.partner, self._taken = dict(same), set(same.values())
+        self.likeness = Likeness(
+            [frozenset() if i in self.partner else terms(piece.keys) for i, piece in enumerate(old)],
+            [frozenset() if j in self._taken else terms(piece.keys) for j, piece in enumerate(new)],
+        )
 
     def _score(self, i: int, j: int, likeness: float) -> float:
         ours, theirs = self._old[i].heading, self._new[j].heading

@@ -10,14 +10,22 @@ from streams.structure.comparison.order import in_order
 from streams.structure.comparison.pairing import Piece, links
 from streams.structure.comparison.units import Unit, UnitKind, heading_of, paragraphs, words_of
 from streams.structure.comparison.words import words
+from streams.structure.provisions.tree import Provision
 
 Change = Literal["unchanged", "reworded", "renumbered", "renumbered+reworded", "inserted", "deleted"]
 
 
 class Version(NamedTuple):
     text: str
-    units: Sequence[Unit] = ()
-    """Its clauses, recitals and annexes, in order."""
+    provisions: Sequence[Provision] = ()
+
+    @property
+    def units(self) -> list[Unit]:
+        return [
+            Unit(each.kind, each.pinpoint, each.start_pos, each.end_pos)
+            for each in self.provisions
+            if each.kind in ("clause", "recital", "annex")
+        ]
 
 
 class Pair(NamedTuple):
@@ -48,9 +56,10 @@ class Pair(NamedTuple):
 def compare(old: Version, new: Version) -> list[Pair]:
     """All the words of both texts, in the new one's order. What was deleted follows what stood before it."""
     # Where one text has no clauses, or no recitals, those of the other can only be compared by paragraph.
-    shared = {unit.kind for unit in old.units} & {unit.kind for unit in new.units}
+    olds, news = old.units, new.units
+    shared = {unit.kind for unit in olds} & {unit.kind for unit in news}
     kinds = {*shared, "annex"} if "clause" in shared else shared
-    olds, news = ([unit for unit in version.units if unit.kind in kinds] for version in (old, new))
+    olds, news = ([unit for unit in units if unit.kind in kinds] for units in (olds, news))
     old_rest, new_rest = paragraphs(old.text, olds, new.text, news)
     pairs: list[Pair] = []
     for kind in get_args(UnitKind):

@@ -39,6 +39,8 @@ def words_of(text: str, unit: Unit) -> Words:
 
 def _own_number(text: str, unit: Unit) -> tuple[int, int] | None:
     head = text[unit.start_pos : min(unit.end_pos, unit.start_pos + _HEAD)]
+    if unit.pinpoint and head.startswith((f"{unit.pinpoint} ", f"{unit.pinpoint}\n", f"{unit.pinpoint}\u3000")):
+        return unit.start_pos, unit.start_pos + len(unit.pinpoint)
     if unit.kind == "clause" and (own := id_at(unit.pinpoint or "")):
         for line in _LINE_START.finditer(head):
             if (found := id_at(head, line.end())) and found.id.order == own.id.order:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from streams.text.numerals import CHINESE
@@ -11,13 +12,12 @@ from streams.text.scripts import UNSPACED
 _UNSEEN = "\u00ad\u200b-\u200f\u2060\ufeff"
 _LETTER = rf"[^\W\d_{UNSPACED}○]"
 _NUMERAL = f"[{CHINESE}万亿]"
+_MARKUP = re.compile(r"<!--[^<>]{0,200}-->|^[#>]++(?= )|(?<!\d)\*++|\*++(?!\d)|_{2,}+|[|•`]", re.MULTILINE)
 _WORD = re.compile(
-    r"(?P<markup><!--[^<>]{0,200}-->|^[#>]++(?= )|(?<!\d)\*++|\*++(?!\d)|_{2,}+|[|•`])"
-    rf"|{_NUMERAL}(?:\s{{0,2}}{_NUMERAL})*+"
+    rf"({_NUMERAL}(?:\s{{0,2}}{_NUMERAL})*+"
     r"|\d++(?:[.,．，]\d++)*+"
     rf"|{_LETTER}(?:{_LETTER}|[\u0300-\u036f{_UNSEEN}])*+"
-    rf"|[^\s{_UNSEEN}]",
-    re.MULTILINE,
+    rf"|[^\s{_UNSEEN}])"
 )
 _ALIKE = str.maketrans(
     {**dict.fromkeys("'‘’‚‛“”„‟«»「」『』＂＇", '"'), **dict.fromkeys("‐‑‒–—―−", "-"), "。": ".", "｡": ".", "○": "〇"}
@@ -52,8 +52,9 @@ def _key(word: str) -> str:
 
 
 def words(text: str, start: int = 0, end: int | None = None) -> Words:
-    found = [match for match in _WORD.finditer(text, start, len(text) if end is None else end) if not match.lastgroup]
-    return Words([_key(each[0]) for each in found], [each.start() for each in found], [each.end() for each in found])
+    parts = _WORD.split(_MARKUP.sub(lambda markup: " " * len(markup[0]), text[start:end]))
+    edges = [*accumulate(map(len, parts), initial=start)]
+    return Words([*map(_key, parts[1::2])], edges[1:-1:2], edges[2::2])
 
 
 _LINE_HYPHEN = re.compile(r"(?<=[^\W\d])-[^\S\n]*+\n")
