@@ -106,7 +106,14 @@ class Stores:
         if self.chosen.vectors == "sqlite":
             from streams.stores.sqlite.vectors import SqliteVectors
 
-            return SqliteVectors(self._database)
+            embedded = SqliteVectors(self._database, self._settings.home / "index")
+
+            @self._cleanup.push_async_exit
+            async def save_indexes(failure: type[BaseException] | None, *_: object) -> None:
+                if failure is None:  # Ctrl-C must not wait for it. The next search builds what is missing.
+                    await embedded.save_indexes()
+
+            return embedded
         from streams.stores.remote import open_collections
         from streams.stores.remote.store import RemoteVectors
 

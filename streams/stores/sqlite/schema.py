@@ -19,4 +19,9 @@ MIGRATIONS = [
         "CREATE INDEX points_by_space ON points (space)",
         "CREATE TABLE spaces (space TEXT PRIMARY KEY, purges INTEGER NOT NULL)",
     ],
+    [
+        """CREATE TABLE IF NOT EXISTS segments (
+            space TEXT NOT NULL, first INTEGER NOT NULL, last INTEGER NOT NULL, file TEXT NOT NULL,
+            layout TEXT NOT NULL, UNIQUE (space, first))""",
+    ],
 ]
