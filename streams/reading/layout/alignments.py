@@ -5,7 +5,8 @@ from bisect import bisect
 from itertools import pairwise
 from statistics import median
 
-from streams.reading.layout.printed import Band, Cells, Frame, Piece, clusters, join, table_row
+from streams.reading.layout.lines import join
+from streams.reading.layout.printed import Band, Cells, Frame, Piece, clusters, table_row
 from streams.reading.layout.wording import (
     BULLET,
     CLAUSE,

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from streams.reading.layout.printed import Band, Frame, Rect, clusters, join
+from streams.reading.layout.lines import join
+from streams.reading.layout.printed import Band, Frame, Rect, clusters
 from streams.reading.layout.wording import CAPTION
 
 ZONE = 0.16

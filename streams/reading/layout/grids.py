@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from streams.reading.layout.printed import Cells, Frame, Piece, Rect, bands, join, table_row
+from streams.reading.layout.lines import join
+from streams.reading.layout.printed import Cells, Frame, Piece, Rect, bands, table_row
 from streams.reading.layout.row_rules import row_ruled
 
 SNAP = 2.5
@@ -16,6 +17,8 @@ MOST_RULES = 1000
 """More level or upright rules than this are a drawing."""
 LONGEST_HEADING = 120
 """A first row with a longer cell than this is no header."""
+LONGEST_REPEATED = 160
+"""A longer cell that spans rows stands only in the first of them."""
 
 _FIGURES = re.compile(r"[-\d.,%]+(?: [-\d.,%]+)*")
 
@@ -125,13 +128,15 @@ class _Grid:
         table = [
             [cells.get((row, column), []) for column in range(len(walls) + 1)] for row, walls in enumerate(self._walls)
         ]
-        table = [row for row in table if any(row)]
+        used = [index for index, row in enumerate(table) if any(row)]
+        table = [table[index] for index in used]
         filled = [sum(map(bool, row)) for row in table]
         if sum(count > 1 for count in filled) < max(1, len(table) / 3) or sum(filled) < 0.25 * sum(map(len, table)):
             return []
         lines = [[[join(band, frame) for band in bands(cell)] for cell in row] for row in table]
         if _has_unruled_columns(lines):
             return []
+        ruled = dict(zip(used, lines, strict=True))
         lines = [each for row in lines for each in _unruled_rows(row, len(lines))]
         if len(lines) <= 3 and any(cell and cell[-1].y1 - cell[0].y0 > frame.height / 2 for r in lines for cell in r):
             return []
@@ -140,7 +145,21 @@ class _Grid:
             lines[header : header + 2] = [_stacked(lines[header], lines[header + 1])]
         if any(sum(len(line.text) for line in cell) > LONGEST_HEADING for cell in lines[header]):
             header = -1
-        return _in_order([table_row(row, index == header) for index, row in enumerate(lines)])
+        rows = _in_order([table_row(row, index == header) for index, row in enumerate(lines)])
+        body = {*map(id, lines[header + 1 :])}
+        self._repeat_spanning_cells({index: row for index, row in ruled.items() if id(row) in body})
+        return rows
+
+    def _repeat_spanning_cells(self, rows: dict[int, Cells]) -> None:
+        """A cell that spans rows holds for each of them, so that a row can be read alone."""
+        for index, row in rows.items():
+            for column, sides in enumerate(pairwise([self._xs[0], *self._walls[index], self._xs[-1]])):
+                x, top = sum(sides) / 2, index
+                while self._is_open_above(top, x):
+                    top -= 1
+                if top in rows and not row[column]:
+                    cell = rows[top][bisect(self._walls[top], x)]
+                    row[column] = cell if sum(len(line.text) for line in cell) <= LONGEST_REPEATED else []
 
 
 def _has_unruled_columns(table: list[Cells]) -> bool:

@@ -1,7 +1,8 @@
 """The side notes of an act."""
 
+from streams.reading.layout.lines import join
 from streams.reading.layout.paragraphs import Paragraph
-from streams.reading.layout.printed import Band, Frame, bands, join
+from streams.reading.layout.printed import Band, Frame, bands
 from streams.reading.layout.wording import OPENER
 
 

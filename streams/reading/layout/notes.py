@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from string import digits
 
 from streams.reading.layout.paragraphs import Paragraph
 from streams.reading.layout.printed import Piece, PrintedPage, Rect
 from streams.reading.layout.wording import is_finished
 
-_MARKER = re.compile(r"\d{1,3}(?![\d.,)、])|[*∗†‡①-⑳]|[(\[]\d{1,3}[)\]]")
+_DIGITS = "0123456789⁰¹²³⁴⁵⁶⁷⁸⁹"
+_MARKER = re.compile(r"\d{1,3}(?![\d.,)、])|[*∗†‡①-⑳⁰¹²³⁴-⁹⁽]|[(\[][\d⁰¹²³⁴-⁹]{1,3}[)\]]")
 
 
 def first_note(lines: Sequence[Piece], page: PrintedPage, size: float) -> int:
@@ -42,7 +42,7 @@ def with_notes(body: list[Paragraph], notes: list[Paragraph]) -> list[Paragraph]
     """For a page whose last sentence goes on overleaf: the notes stand after the last one that is complete."""
     for index in range(len(body) - 1, 0, -1):
         last = body[index - 1][-1]
-        if last.cells or is_finished(last.text) or last.text.rstrip(digits).endswith(","):
+        if last.cells or is_finished(last.text) or last.text.rstrip(_DIGITS).endswith(","):
             return [*body[:index], *notes, *body[index:]]
     tail = body[-1]
     for index in range(len(tail) - 1, 0, -1):

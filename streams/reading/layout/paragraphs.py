@@ -70,6 +70,8 @@ class Column:
         finished, full = is_finished(last.text), self._is_full(last, line)
         is_broken = _BROKEN.fullmatch(last.text[-2:]) and line.text[0].isalnum() and not OPENER.match(line.text)
         mid_sentence = not finished and (starts_mid_sentence(line.text) or bool(is_broken))
+        if line.follows_struck and not (finished or last.is_bold or OPENER.match(line.text)):
+            return True
         pitch = (line.y1 - last.y1) / last.size
         if pitch > (max(self._widest_pitch, 2.8) if mid_sentence and full else self._widest_pitch):
             return False

@@ -11,7 +11,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from streams.records import Box, Page
-from streams.text.scripts import is_right_to_left, is_tight
 from streams.text.spans import UNIT
 
 Place = TypeVar("Place", float, np.ndarray)
@@ -82,6 +81,8 @@ class Piece(Struct):
     cells: "list[list[Piece]]" = []
     """If it has cells, it stands for a row of a table and has no text of its own."""
     is_header: bool = False
+    follows_struck: bool = False
+    """The words before it were struck out, so the white that they leave ends no paragraph."""
     page_num: int | None = None
     """The page that it is printed on, if it has joined the text of the page before."""
 
@@ -183,29 +184,6 @@ def clusters(band: Band, gap: float) -> list[Band]:
         found[-1].append(piece)
         reach = max(reach, piece.x1)
     return found
-
-
-def join(band: Band, frame: Frame) -> Piece:
-    """The band as one line."""
-    if len(band) == 1:
-        return band[0]
-    if is_right_to_left("".join(piece.text for piece in band)) != frame.mirrored:
-        band = band[::-1]
-    before = band[0]
-    text, edges, bold, hang = before.text, before.edges, before.bold, None
-    for piece in band[1:]:
-        if piece.text == before.text and abs(piece.x0 - before.x0) < 0.15 * piece.size:
-            continue  # Printed twice to look bold.
-        gap = max(piece.x0 - before.x1, before.x0 - piece.x1) / piece.size
-        # Pieces that touch are one word, even if a space was printed between them, unless the direction changes.
-        is_spaced = before.spaced and (abs(gap) > 0.05 or is_right_to_left(text[-1]) != is_right_to_left(piece.text[0]))
-        is_drop_cap = len(text) == 1 and text.isupper() and text not in "AI" and before.size > 2 * piece.size
-        if not is_drop_cap and (is_spaced or gap > (0.4 if is_tight(text[-1]) or is_tight(piece.text[0]) else 0.15)):
-            text, edges, bold = text + " ", edges + piece.edges[:4], bold + bytes([bold[-1] & piece.bold[0]])
-            hang = piece.x0 if hang is None else hang
-        text, edges, bold, before = text + piece.text, edges + piece.edges, bold + piece.bold, piece
-    size = max(band, key=attrgetter("width")).size
-    return Piece(text, edges, bold, *bounds(band), size, band[0].order, sideways=band[0].sideways, hang=hang)
 
 
 def table_row(cells: Cells, is_header: bool) -> Piece:

@@ -18,7 +18,13 @@ _INVISIBLE = "\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff"
 _VARIANTS = "\u2f00-\u2fdf\uf900-\ufaff\ufb00-\ufdff\ufe70-\ufefc"
 """Kangxi radicals, compatibility ideographs, ligatures and the shaped forms of Arabic letters."""
 
-_ODD = re.compile(f"[{_UNKNOWN}{_INVISIBLE}{_VARIANTS}{''.join([*_RADICALS, *_SYMBOL_BULLETS])}]|\u00ad(?!\\s*$)")
+_UPRIGHT = dict(
+    zip("︐︑︒︓︔︕︖︙︱︵︶︹︺︻︼︽︾︿﹀﹁﹂﹃﹄", "，、。：；！？…—（）〔〕【】《》〈〉「」『』", strict=True)
+)
+"""The forms that punctuation has in vertical text."""
+_PLAIN = _RADICALS | _SYMBOL_BULLETS | _UPRIGHT
+
+_ODD = re.compile(f"[{_UNKNOWN}{_INVISIBLE}{_VARIANTS}{''.join(_PLAIN)}]|\u00ad(?!\\s*$)")
 _VARIANT = re.compile(f"[{_VARIANTS}]")
 
 
@@ -32,4 +38,4 @@ def _plain(char: str) -> str:
         return unicodedata.normalize("NFKC", char).strip()
     if unicodedata.category(char) in ("Cc", "Cs"):
         return "\ufffd"
-    return _RADICALS.get(char) or _SYMBOL_BULLETS.get(char, "")
+    return _PLAIN.get(char, "")

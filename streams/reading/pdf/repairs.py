@@ -11,8 +11,8 @@ from typing import Any
 
 import pymupdf
 
-from streams.reading import glyphs
 from streams.reading.layout.wording import OPENER
+from streams.reading.pdf import glyphs
 from streams.text.scripts import TIGHT_SPACE
 
 Chars = list[dict[str, Any]]

@@ -1,68 +1,60 @@
-"""Reads the text and the rules that a PDF page draws."""
+"""Reads the text that a PDF page shows, and the rules that it draws."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
-from operator import itemgetter
-from typing import Any
 
 import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
-from streams.reading.frames import Turn, frame_of, into
+from streams.reading.frames import into
 from streams.reading.layout.printed import Frame, Piece, PrintedPage, Rect
-from streams.reading.repairs import GlyphLine
+from streams.reading.pdf import spelling
+from streams.reading.pdf.characters import ASCENT, DESCENT, Characters, Raw
+from streams.reading.pdf.edits import Edits
+from streams.reading.pdf.repairs import GlyphLine
 from streams.records import Page
-from streams.text.scripts import is_right_to_left
 from streams.text.spans import UNIT
 
-Raw = dict[str, Any]
-"""A block, line, span or character of PyMuPDF's "rawdict". `read` adds to each line its chars, text and turn."""
-
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_COLLECT_VECTORS
-_TEXT, _VECTOR = 0, 3
 _THIN = 3.0
 """A drawn shape of at most this many points across is a rule."""
 _MOST_RULES = 20_000
-_ASCENT, _DESCENT = 0.88, 0.24
-"""A line's reach from its baseline, in ems. Fonts' own figures are often far too large."""
 
 _WORDS = re.compile(r"\S+(?: \S+)*")
 _BOLD_FONT = re.compile("bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
-_CHAR, _BBOX = itemgetter("c"), itemgetter("bbox")
 
 
-def read(drawing: pymupdf.DisplayList, page: Page) -> PrintedPage:
-    blocks = pymupdf.TextPage(drawing.get_textpage(_FLAGS)).extractRAWDICT()["blocks"]
-    lines = [line for block in blocks if block["type"] == _TEXT for line in block["lines"] if line["spans"]]
-    turns: Counter[Turn] = Counter()
-    for line in lines:
-        line["chars"] = [*chain.from_iterable(span["chars"] for span in line["spans"])]
-        line["text"] = "".join(map(_CHAR, line["chars"]))
-        line["turn"] = _turn(line)
-        turns[line["turn"]] += len(line["text"].strip())
-    turn = max(turns, key=turns.__getitem__, default=0)
-    mirrored = is_right_to_left("".join(line["text"] for line in lines))
-    frame = frame_of(drawing.rect.width, drawing.rect.height, turn, mirrored)
+def blocks_of(drawing: pymupdf.DisplayList) -> list[Raw]:
+    return [*pymupdf.TextPage(drawing.get_textpage(_FLAGS)).extractRAWDICT()["blocks"]]
 
-    corners = chain.from_iterable(map(_BBOX, chain.from_iterable(line["chars"] for line in lines)))
-    boxes = into(frame, np.fromiter(corners, float))
-    edges = (boxes / [frame.width, frame.height, frame.width, frame.height] * UNIT).clip(0, UNIT).astype("<u2")
+
+def read(chars: Characters, edits: Edits, page: Page) -> PrintedPage:
+    frame = chars.frame
+    edges = (chars.boxes / [frame.width, frame.height, frame.width, frame.height] * UNIT).clip(0, UNIT).astype("<u2")
     pieces: list[Piece] = []
-    start = 0
-    for line in lines:
-        own = slice(start, start := start + len(line["chars"]))
+    follows_struck = False
+    for line in chars.lines:
+        start, count = line["start"], len(pieces)
         if not line["text"].isspace():
-            pieces += _pieces(line, edges[own], frame, (line["turn"] - turn) % 2 == 1, len(pieces))
+            pieces += _pieces(line, chars, edits.of(line), edges[start : start + len(line["text"])], count)
         elif pieces:
             pieces[-1].spaced = True
-    rules = into(
-        frame, np.array([rule for block in blocks if block["type"] == _VECTOR for rule in _rules(block)], float)
-    )
-    return PrintedPage(page, frame, pieces, [Rect(*rule) for rule in rules[:_MOST_RULES].tolist()])
+        if edits.struck and (words := line["text"].strip()):
+            first = start + line["text"].index(words)
+            if len(pieces) > count:
+                pieces[count].follows_struck = follows_struck or first in edits.struck
+            follows_struck = first + len(words) - 1 in edits.struck or (follows_struck and words.isdecimal())
+    rules = into(frame, np.array([rule for shape in chars.shapes for rule in _rules(shape)], float))
+    return PrintedPage(page, frame, _with_added(pieces, edits.added), [*map(Rect._make, rules[:_MOST_RULES].tolist())])
+
+
+def _with_added(pieces: list[Piece], added: Sequence[Piece]) -> list[Piece]:
+    """Each added piece takes the place in the file of the text that is nearest to it."""
+    for piece in added if pieces else ():
+        piece.order = min(pieces, key=lambda other: abs(other.x0 - piece.x0) + 50 * abs(other.y0 - piece.y0)).order
+    return [*pieces, *added]
 
 
 def _rules(shape: Raw) -> list[tuple[float, float, float, float]]:
@@ -74,21 +66,21 @@ def _rules(shape: Raw) -> list[tuple[float, float, float, float]]:
     return []
 
 
-def _turn(line: Raw) -> Turn:
-    across, down = line["dir"]
-    return (0 if across > 0 else 2) if abs(across) >= abs(down) else (1 if down > 0 else 3)
-
-
-def _pieces(line: Raw, edges: np.ndarray, frame: Frame, sideways: bool, order: int) -> Iterator[Piece]:
+def _pieces(line: Raw, chars: Characters, edits: dict[int, str], edges: np.ndarray, order: int) -> Iterator[Piece]:
     """The line, cut wherever two or more spaces stand together."""
-    spans, text = line["spans"], line["text"]
-    main = max(spans, key=lambda span: len(span["chars"]))
+    spans, text, frame = line["spans"], line["text"], chars.frame
+    sideways = (line["turn"] - chars.turn) % 2 == 1
+    main = max(spans, key=lambda span: len(span["text"]))
     slanted = min(map(abs, line["dir"])) > 0.17
     size, low, high = _height(line, main, frame, sideways, slanted)
     bold = b"".join(bytes([_is_bold(span)]) * len(span["chars"]) for span in spans)
     edges = edges[:, 1::2] if sideways else edges[:, ::2]
     scale = (frame.height if sideways else frame.width) / UNIT
-    if changes := GlyphLine(text, line["chars"], size, line["turn"] % 2).repairs():
+    changes = GlyphLine(text, line["chars"], size, line["turn"] % 2).repairs()
+    changes.update(spelling.symbols(line))
+    changes.update(edits)
+    changes.update([*spelling.shifted(line, chars, changes)])
+    if changes:
         kept = [index for index, char in enumerate(text) for _ in changes.get(index, char)]
         text = "".join(changes.get(index, char) for index, char in enumerate(text))
         edges, bold = edges[kept], bytes(bold[index] for index in kept)
@@ -110,7 +102,7 @@ def _height(line: Raw, main: Raw, frame: Frame, sideways: bool, slanted: bool) -
         size = high - low
     elif not line["wmode"]:
         base = main["origin"][axis]
-        above, below = (_ASCENT, _DESCENT) if line["turn"] in (0, 3) else (_DESCENT, _ASCENT)
+        above, below = (ASCENT, DESCENT) if line["turn"] in (0, 3) else (DESCENT, ASCENT)
         low, high = base - above * size, base + below * size
     length, flip = (frame.width, frame.flip_x) if sideways else (frame.height, frame.flip_y)
     return max(size, 0.5), *((length - high, length - low) if flip else (low, high))

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from streams.reading.frames import Turn, frame_of
 from streams.reading.layout.printed import Frame, Piece, PrintedPage, Rect
 from streams.reading.layout.wording import OPENER
+from streams.reading.ocr.recognition import Reading, find_lines, read_line
 from streams.reading.rasters import Raster
-from streams.reading.recognition import Reading, find_lines, read_line
 from streams.records import Page
 from streams.text.scripts import TIGHT_SPACE, is_tight
 from streams.text.spans import UNIT
