@@ -25,7 +25,8 @@ from streams.reading.kinds import HEAD, kind_of
 from streams.reading.layout import compose
 from streams.records import Metadata, Page, Passage
 from streams.settings import Limits
-from streams.structure.chunking import chunks, cut
+from streams.structure.analysis import analyse
+from streams.structure.chunking import chunks
 from streams.structure.clause_ids import BARE, id_at
 from streams.text.body import Body
 from streams.text.scripts import HAN
@@ -82,7 +83,7 @@ def body_of(name: str, content: bytes) -> Body:
 
 
 def passages_of(body: Body, options: Chunker) -> list[Passage]:
-    made = chunks(body, cut(body, options), Metadata("doc", "user", "collection", "run"), "name", "title")
+    made = chunks(body, analyse(body, options).pieces, Metadata("doc", "user", "collection", "run"), "name", "title")
     return [chunk.passage for chunk in made]
 
 

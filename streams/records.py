@@ -138,6 +138,7 @@ class Passage(Struct, kw_only=True):
     clause_id: str | None = None
     heading_path: list[str] = []
     table_header: str | None = None
+    lead_in: str | None = None  # The earlier words that introduce the list in which it starts.
     start_pos: int
     end_pos: int
     page_nums: list[int] = []

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from streams.flows import Chunker
 from streams.structure.chunking import Piece, cut
+from streams.structure.citations.locating import Locator
+from streams.structure.citations.names import own_names
+from streams.structure.citations.references import Reference, references
 from streams.structure.provisions.finding import outline
 from streams.structure.provisions.tree import Provision
 from streams.structure.sections import sections
@@ -17,8 +20,16 @@ class Structure(NamedTuple):
     warnings: list[str]
     provisions: list[Provision]
     divisions: list[Provision]
+    references: list[Reference]
+    names: list[str]
+    """What the text calls itself besides its title, such as its official number."""
 
 
 def analyse(body: Body, options: Chunker) -> Structure:
-    provisions, divisions = outline(body, sections(body))
-    return Structure(title_of(body), cut(body, options), body.warnings, provisions, divisions)
+    title, found = title_of(body), sections(body)
+    provisions, divisions = outline(body, found)
+    locator = Locator(provisions, divisions)
+    names = own_names(body.text, next((each.clause_id for each in found if each.clause_id), None))
+    cited = references(body.text, locator, [*names, title] if title else names)
+    pieces = cut(body, options, found, locator.tree)
+    return Structure(title, pieces, body.warnings, provisions, divisions, cited, names)

@@ -10,6 +10,8 @@ from streams.text.scripts import HAN
 
 TIAO = "条"
 BARE = ""
+CHINESE_LEVELS = "款项目"
+"""What a 条 is divided into, from the top."""
 
 _WORDS = {
     "Article": "articles?|arts?",
@@ -47,6 +49,7 @@ _SPACED = rf"\d{{1,2}}(?: ?[.．] ?\d{{1,2}}){{1,4}}(?=[^\S\n]+[{HAN}]|[^\S\n]*\
 """Chinese standards are often set as "3. 1. 2"."""
 _BARE = re.compile(rf"(?P<number>{_SPACED}|(?>{_DOTTED}))(?P<insert>[A-Z]{{1,3}}(?=\.|\s))?")
 _NEXT_IN_LIST = re.compile(rf"(?:\(\w{{1,4}}\)){{0,4}}(?:,? (?:and|or|to|through) |, |[-–]){_NUMBER}")
+_ONLY_NUMBER = re.compile(_NUMBER)
 _PLURAL = re.compile(r"§§|[A-Za-z]+[sS]\b")
 _SPAN = re.compile(r"[-–]\d+$")
 """After a plural, 12-14 is a range and no inserted clause."""
@@ -155,6 +158,16 @@ def id_at(text: str, position: int = 0) -> Mention | None:
     else:
         return None
     return found and Mention(*match.span(), found)
+
+
+def number_at(text: str, position: int, end: int, style: str, is_plural: bool = False) -> Mention | None:
+    """The number of a clause whose word stands further back, as the 47 in "Article 46 or 47"."""
+    if not (match := _ONLY_NUMBER.match(text, position, end)):
+        return None
+    span = _SPAN.search(text, position, match.end())
+    if span and is_plural and (first := _ONLY_NUMBER.match(text, position, span.start())):
+        match = first
+    return Mention(position, match.end(), _western(style, match))
 
 
 def division_at(text: str, position: int = 0) -> Division | None:

@@ -35,7 +35,7 @@ def split(
     fresh = start  # The first character that no span has covered.
     while end - start > size:
         cut = _last_boundary(text, max(fresh + 1, start + size // 4), start + size)
-        if row := _row_around(rows, cut):
+        if row := row_around(rows, cut):
             if row.start_pos <= fresh and start < fresh:  # The row may fit without the overlap.
                 start = fresh
                 continue
@@ -46,15 +46,15 @@ def split(
         if fresh == end:
             return
         start = _overlap_start(text, max(last - overlap, start + 1), last)
-        if start == last or fresh >= start + size or _row_around(rows, last - 1):
+        if start == last or fresh >= start + size or row_around(rows, last - 1):
             start = fresh
-        elif row := _row_around(rows, start):
+        elif row := row_around(rows, start):
             start, _ = strip(text, row.end_pos, end)
     if start < end:
         yield start, end
 
 
-def _row_around(rows: Sequence[Mark], position: int) -> Mark | None:
+def row_around(rows: Sequence[Mark], position: int) -> Mark | None:
     index = bisect_left(rows, position, key=lambda row: row.start_pos) - 1
     row = rows[index] if index >= 0 else None
     return row if row and position < row.end_pos <= row.start_pos + LONGEST_ROW else None

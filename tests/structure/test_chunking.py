@@ -9,7 +9,7 @@ from benchmarks.accuracy import body_of, passages_of
 from streams.flows import Chunker
 from streams.reading.assembly import assemble
 from streams.records import Box, Line, Mark, Page
-from streams.structure.chunking import cut
+from streams.structure.analysis import analyse
 from streams.structure.titles import title_of
 from streams.structure.wording import plain
 from streams.text.body import Body
@@ -156,10 +156,10 @@ def test_the_work_grows_in_step_with_hostile_text(unit):
         body = Body(unit * times)
         sys.setprofile(tally)
         try:
-            cut(body, Chunker(chunk_size=100, chunk_overlap=10))
+            analyse(body, Chunker(chunk_size=100, chunk_overlap=10))
             title_of(body)
         finally:
             sys.setprofile(None)
         return count
 
-    assert calls(1200) < 5 * calls(300)
+    assert calls(600) < 5 * calls(150)

@@ -4,13 +4,16 @@ from streams.extraction import findings, rules
 from streams.extraction.glossary import Glossary
 from streams.flows import Chunker
 from streams.records import Metadata
-from streams.structure.chunking import chunks, cut
+from streams.structure.analysis import analyse
+from streams.structure.chunking import chunks
 from streams.text.body import Body
 
 
 def chunked(text, doc_id="law", title="Records Act", **options):
     body = text if isinstance(text, Body) else Body(text)
-    made = [*chunks(body, cut(body, Chunker(**options)), Metadata(doc_id, "user", "main", "run"), doc_id, title)]
+    made = [
+        *chunks(body, analyse(body, Chunker(**options)).pieces, Metadata(doc_id, "user", "main", "run"), doc_id, title)
+    ]
     return made, Glossary(body.text, [chunk.passage.clause_id for chunk in made if chunk.passage.clause_id])
 
 

@@ -1,18 +1,19 @@
 """The paragraphs and points inside one clause, recital or annex."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from streams.structure.clause_ids import CHINESE_LEVELS
 from streams.structure.provisions.lines import Step, announces, ending, is_finished, steps
 from streams.structure.provisions.markers import TERM, Marker
-from streams.structure.provisions.nesting import Place, nest
+from streams.structure.provisions.nesting import Place, Setting, nest
+from streams.structure.provisions.printing import Printing
 from streams.structure.provisions.quotations import quotations
 from streams.structure.provisions.tree import Kind, Provision, Span
 from streams.structure.splitting import strip
 from streams.structure.wording import plain
 from streams.text.numerals import chinese, value_of
 
-_CHINESE_LEVELS = "款项目"
 _FULL_STOPS = (".", "。", ".”", "。”", ".’")
 
 
@@ -31,13 +32,16 @@ class Ids:
         return wanted
 
 
-def branches(text: str, root: Provision, ids: Ids, begins_line: Callable[[int], bool]) -> list[Provision]:
+def branches(text: str, root: Provision, ids: Ids, printing: Printing) -> list[Provision]:
     """The root and its descendants, in the text's order."""
     quoted = list(quotations(text, root.text_pos, root.end_pos))
-    row = list(steps(text, (root.text_pos, root.end_pos), quoted, root.heading, begins_line))
-    marked = [step for step in row if step.marker]
-    announced = [step.is_run_in or announces(text, step.start_pos) for step in marked]
-    places = iter(nest([step.marker for step in marked if step.marker], announced))
+    row = list(steps(text, (root.text_pos, root.end_pos), quoted, root.heading, printing))
+    settings = [
+        Setting(step.is_run_in or announces(text, step.start_pos), _is_paragraph(text, before))
+        for before, step in zip([None, *row], row, strict=False)
+        if step.marker
+    ]
+    places = iter(nest([step.marker for step in row if step.marker], settings))
     placed = [(step, next(places) if step.marker else None) for step in row]
 
     upcoming: list[Place | None] = [None]
@@ -51,6 +55,10 @@ def branches(text: str, root: Provision, ids: Ids, begins_line: Callable[[int], 
         elif not step.marker or step.start_pos == root.text_pos:
             builder.add_paragraph(step.start_pos, following)
     return builder.finish(quoted)
+
+
+def _is_paragraph(text: str, step: Step | None) -> bool:
+    return step is not None and not step.marker and is_finished(text, step.start_pos)
 
 
 class _Builder:
@@ -73,13 +81,13 @@ class _Builder:
         if sibling and not place.is_first:
             lead_in = sibling.lead_in
         else:
-            lead_in = self._lead_in(parent, step.start_pos) or (sibling and sibling.lead_in)
+            lead_in = self._lead_in(parent, step.start_pos) or (sibling.lead_in if sibling else None)
         is_term = marker.readings[0].style == TERM
         is_paragraph = parent is self._root and parent.kind == "clause" and not lead_in
         kind: Kind = "paragraph" if is_paragraph or is_term else "point"
         name = f"{'def' if is_term else 'para' if is_paragraph else 'point'}_{_in_digits(marker.label)}"
         item = self._add(kind, name, self._pinpoint(parent, marker, is_term), step.start_pos, step.text_pos)
-        item.lead_in = lead_in
+        item.key, item.lead_in = self._key(parent, marker, is_term), lead_in
         item.heading = step.caption and plain(self._text[slice(*step.caption)])
 
     def add_paragraph(self, position: int, following: Place | None) -> None:
@@ -118,7 +126,8 @@ class _Builder:
     def _add_kuan(self, position: int) -> None:
         self._paragraphs += 1
         pinpoint = f"{self._root.pinpoint}第{chinese(self._paragraphs)}款"
-        self._add("paragraph", f"para_{self._paragraphs}", pinpoint, position, position)
+        added = self._add("paragraph", f"para_{self._paragraphs}", pinpoint, position, position)
+        added.key = f"{self._root.key}/{self._paragraphs}"
 
     def _add(self, kind: Kind, name: str, pinpoint: str, start: int, text_pos: int) -> Provision:
         parent = self._open[-1]
@@ -155,17 +164,25 @@ class _Builder:
         )
         return (start, end) if points_ahead else None
 
+    def _key(self, parent: Provision, marker: Marker, is_term: bool) -> str:
+        if is_term:
+            return f"{parent.key}/“{marker.label.lower()}”"
+        if "." not in marker.label:
+            return f"{parent.key}/{_in_digits(marker.label)}"
+        path = marker.label.replace(".", "/")
+        return path if path.startswith(f"{self._root.key}/") else f"{self._root.key}/{path}"
+
     def _pinpoint(self, parent: Provision, marker: Marker, is_term: bool) -> str:
         label, root = marker.label, self._root.pinpoint
         if is_term:
             return f"{parent.pinpoint} “{label}”"
         if "." in label:  # It names the levels above it too.
-            word, _, number = root.rpartition(" ")
-            is_own = self._root.kind == "clause" and label.startswith(f"{number}.")
+            word, _, own = root.rpartition(" ")
+            is_own = self._root.kind == "clause" and label.startswith(f"{own}.")
             return f"{word} {label}".strip() if is_own else f"{root}({label})"
         level = len(self._open) - 1
-        if self._is_chinese and level < len(_CHINESE_LEVELS) and (number := value_of(label)) and not label.islower():
-            return f"{parent.pinpoint}第{chinese(number)}{_CHINESE_LEVELS[level]}"
+        if self._is_chinese and level < len(CHINESE_LEVELS) and (number := value_of(label)) and not label.islower():
+            return f"{parent.pinpoint}第{chinese(number)}{CHINESE_LEVELS[level]}"
         return f"{parent.pinpoint}({label})"
 
 

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from streams.structure.provisions import roots
 from streams.structure.provisions.branches import Ids, branches
+from streams.structure.provisions.printing import Printing
 from streams.structure.provisions.tree import Provision
 from streams.structure.sections import Section
 from streams.text.body import Body
@@ -20,7 +20,7 @@ class Outline(NamedTuple):
 
 
 def outline(body: Body, sections: Sequence[Section]) -> Outline:
-    text, ids, pages = body.text, Ids(), _Pages(body)
+    text, ids, printing = body.text, Ids(), Printing(body)
     clauses = [roots.clause(text, each, each.clause_id) for each in sections if each.clause_id]
     headed = list(roots.headed(text, sections))
     divisions = [each for each in headed if each.kind == "division"]
@@ -34,31 +34,12 @@ def outline(body: Body, sections: Sequence[Section]) -> Outline:
     first = min([each.start_pos for each in (*clauses[:1], *annexes[:1])], default=0)
 
     provisions = []
-    for root in sorted([*roots.recitals(text, first), *clauses, *annexes], key=lambda each: each.start_pos):
+    for root in sorted([*roots.recitals(text, first, printing), *clauses, *annexes], key=lambda each: each.start_pos):
         root.provision_id = ids.unique(root.provision_id)
-        provisions += branches(text, root, ids, pages.begins_line)
+        provisions += branches(text, root, ids, printing)
     for division in divisions:
         division.provision_id = ids.unique(division.provision_id)
     if body.pages:
         for each in (*provisions, *divisions):
-            each.page_nums = pages.numbers(each.start_pos, each.end_pos)
+            each.page_nums = printing.page_nums(each.start_pos, each.end_pos)
     return Outline(provisions, divisions)
-
-
-class _Pages:
-    def __init__(self, body: Body) -> None:
-        self._body = body
-        self._pages = [page for page in body.pages if page.end_pos > page.start_pos]
-        self._starts = [page.start_pos for page in self._pages]
-        self._line_starts = lru_cache(maxsize=1)(self._read_line_starts)
-
-    def numbers(self, start: int, end: int) -> list[int]:
-        first, last = (max(bisect_right(self._starts, position) - 1, 0) for position in (start, end - 1))
-        return [page.page_num for page in self._pages[first : last + 1]]
-
-    def begins_line(self, position: int) -> bool:
-        index = bisect_right(self._starts, position) - 1
-        return index >= 0 and position in self._line_starts(index)
-
-    def _read_line_starts(self, index: int) -> set[int]:
-        return {line.start_pos for line in self._body.lines_of(self._pages[index])}

@@ -1,13 +1,15 @@
 """Reads the text of one clause or annex as a row of steps: markers, and paragraphs that have none."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from streams.structure.provisions.markers import Marker, after_stops, marker_at, run_in, term_at
+from streams.structure.provisions.printing import Printing
 from streams.structure.provisions.tree import Span
 
 _LINE = re.compile(r"[^\s\u200b|][^\n]*")
+_FOOTNOTE = re.compile(r"\(?[\d*⁰¹²³⁴-⁹]{1,3}\)? (?:OJ|ABl\.) ")
 _CAPTION = re.compile(
     r"[*_]{0,3}(?P<words>[A-Z][^\n.;—–]{1,200}?)[*_]{0,3}"
     r"(?:(?:\.? ?(?:[—–]|--)|[.:])[*_]{0,3}[^\S\n]{0,3}(?=\(\w{1,4}\))"
@@ -59,10 +61,8 @@ def caption_at(text: str, position: int, end: int) -> re.Match[str] | None:
     return match if is_short and not _ABBREVIATION.search(words) and not _SENTENCE_WORD.search(words) else None
 
 
-def steps(
-    text: str, span: Span, quoted: Sequence[Span], heading: str | None, begins_line: Callable[[int], bool]
-) -> Iterator[Step]:
-    """`begins_line` tells if a printed line starts at a position, where the reader may have missed a paragraph."""
+def steps(text: str, span: Span, quoted: Sequence[Span], heading: str | None, printing: Printing) -> Iterator[Step]:
+    """A marker inside a line counts where it opens a sentence or a printed line, and so may open a paragraph."""
     is_among_definitions = bool(_DEFINITIONS.search(heading or ""))
     words_from = -1  # Of the last marker. They may stand on the line below it.
     quotes = iter(quoted)
@@ -71,7 +71,7 @@ def steps(
         start, end = line.span()
         while quote and quote[1] <= start:
             quote = next(quotes, None)
-        if quote and quote[0] <= start:
+        if (quote and quote[0] <= start) or _FOOTNOTE.match(text, start) or printing.begins_footnote(start):
             continue
         end = min(end, quote[0]) if quote else end
         marker = marker_at(text, start, span[1])
@@ -86,5 +86,5 @@ def steps(
             marker, is_run_in = run_in(text, position, end) if position < end else None, True
         for marker in after_stops(text, position, end):
             opens_sentence = text[marker.text_pos : marker.text_pos + 1].isupper() and marker.text_pos < end
-            if opens_sentence or not marker.label.isascii() or begins_line(marker.start_pos):
+            if opens_sentence or not marker.label.isascii() or printing.begins_line(marker.start_pos):
                 yield Step(marker.start_pos, marker, None, marker.text_pos)

@@ -14,7 +14,7 @@ TERM = "term"
 _LABEL = rf"\d{{1,3}}[A-Za-z]{{0,2}}|[a-z]{{1,2}}|[ivxl]{{3,7}}|[A-Z]{{1,2}}|[IVXL]{{3,7}}|[{CHINESE}]{{1,3}}"
 _BRACKETED = rf"[(（] ?(?P<bracketed>{_LABEL}) ?[)）]"
 _MARKER = re.compile(
-    r"(?:[#>]{1,6} |[-•*] |\d{0,2}\[)?[*_]{0,3}"
+    r"(?:[#>]{1,6} |[-•*] |[\d⁰¹²³⁴-⁹]{0,2}\[)?[*_]{0,3}"
     # Some rulebooks print the whole path before each marker, as in "8.3.2.(1)".
     rf"(?:(?:[\w. ]{{1,40}}[\dA-Z]\.(?=\(\w{{1,4}}\)\.?\t))?{_BRACKETED}"
     r"|(?P<dotted>\d{1,3}(?:\.\d{1,2}){1,3})\.?(?=[\s*])"

@@ -13,7 +13,17 @@ _LONGEST_GAP = 6
 
 # What each irregularity costs.
 _IGNORED, _IGNORED_DOUBTFUL = 4.0, 0.4
-_GAP, _LATE_START, _RESTART, _REPEATED_STYLE, _ONLY_ITEM, _UNANSWERED = 2.0, 3.0, 1.5, 1.0, 1.0, 1.2
+_GAP, _LATE_START, _REPEATED_STYLE, _ONLY_ITEM, _UNANSWERED = 2.0, 3.0, 1.0, 1.0, 1.2
+_SECOND_LIST, _RESTART = 0.8, 3.6
+
+
+class Setting(NamedTuple):
+    """What stands before a marker."""
+
+    is_announced: bool
+    """The words call for a list."""
+    follows_paragraph: bool
+    """They are a paragraph of their own, with no marker."""
 
 
 class Level(NamedTuple):
@@ -36,13 +46,13 @@ class _Path(NamedTuple):
     before: "_Path | None"
 
 
-def nest(markers: Sequence[Marker], announced: Sequence[bool]) -> list[Place | None]:
-    """None for a marker that is only text. `announced` tells for each if the words before it call for a list."""
+def nest(markers: Sequence[Marker], settings: Sequence[Setting]) -> list[Place | None]:
+    """None for a marker that is only text."""
     paths = [_Path(0.0, (), None, None)]
-    for marker, is_announced in zip(markers, announced, strict=True):
+    for marker, setting in zip(markers, settings, strict=True):
         best: dict[tuple[Level, ...], _Path] = {}
         for path in paths:
-            for cost, levels, place in _moves(path.levels, marker, is_announced):
+            for cost, levels, place in _moves(path.levels, marker, setting):
                 if levels not in best or path.cost + cost < best[levels].cost:
                     best[levels] = _Path(path.cost + cost, levels, place, path)
         paths = sorted(best.values(), key=lambda path: path.cost)[:_KEPT]
@@ -60,8 +70,9 @@ def _closing(levels: Sequence[Level]) -> float:
 
 
 def _moves(
-    levels: tuple[Level, ...], marker: Marker, is_announced: bool
+    levels: tuple[Level, ...], marker: Marker, setting: Setting
 ) -> Iterator[tuple[float, tuple[Level, ...], Place | None]]:
+    is_announced, restart = setting.is_announced, _SECOND_LIST if setting.follows_paragraph else _RESTART
     yield _IGNORED_DOUBTFUL if marker.is_doubtful else _IGNORED, levels, None
     for reading in marker.readings:
         style, is_open = reading.style, False
@@ -74,7 +85,7 @@ def _moves(
                 cost += closed + _UNANSWERED * is_announced + 0.01 * (len(levels) - index)
                 yield cost, (*levels[:index], Level(style, reading.number, False)), Place(index + 1, False)
             elif reading.number == 1 and not reading.is_insert:
-                cost = _RESTART + closed + _ONLY_ITEM * level.is_alone
+                cost = restart + closed + _ONLY_ITEM * level.is_alone
                 yield cost, (*levels[:index], Level(style, 1, True)), Place(index + 1, True)
         if len(levels) == DEEPEST or reading.is_insert or (is_open and (style == TERM or levels[-1].style == style)):
             continue

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from streams.structure.clause_ids import TIAO, division_at, id_at
+from streams.structure.clause_ids import TIAO, Division, division_at, id_at
 from streams.structure.clauses.openings import line_end
 from streams.structure.provisions.lines import caption_at
 from streams.structure.provisions.markers import marker_at, term_at
+from streams.structure.provisions.printing import Printing
 from streams.structure.provisions.tree import Kind, Provision
 from streams.structure.sections import Section
 from streams.structure.splitting import strip
@@ -15,7 +16,7 @@ from streams.structure.wording import is_title, plain
 
 _SHORT = {TIAO: "art", "Article": "art", "Artikel": "art", "Artículo": "art", "Rule": "rule", "Clause": "cl"}
 _NUMBER_REACH = 400
-_BEFORE_NUMBER = re.compile(r"(?:^|(?<=\n))[\s#>*_【•-]{0,12}(?:\d{0,3} ?\[)?")
+_BEFORE_NUMBER = re.compile(r"(?:^|(?<=\n))[\s#>*_【•-]{0,12}(?:[\d⁰¹²³⁴-⁹]{0,3} ?\[)?")
 _AFTER_NUMBER = re.compile(r"[*_】]{0,3}(?:[^\S\n]{0,8}[.:：．、|—–―)-]){0,3}[*_]{0,3}[\s\u200b|#]{0,40}")
 _BRACKETED_TITLE = re.compile(r"[【〔\[（(]([^\n】〕\]）)]{2,40})[】〕\]）)]\s{0,8}")
 _PREAMBLE = re.compile(r"(?im)^[\s#*]{0,8}(?:whereas|recitals|background|having regard|in erwägung|considérant)")
@@ -31,7 +32,7 @@ def clause(text: str, section: Section, clause_id: str) -> Provision:
     heading, text_pos = _heading(text, number_end, end, style)
     heading = heading or plain(text[start:number_start]).strip("【[(（）)") or None  # A side note stands before it.
     found = _root("clause", f"{_SHORT.get(style, 'sec')}_{number}", clause_id, start, end, text_pos)
-    found.clause_id, found.heading = clause_id, heading
+    found.clause_id, found.heading, found.key = clause_id, heading, number.replace(".", "/")
     return found
 
 
@@ -66,7 +67,7 @@ def _heading(text: str, number_end: int, end: int, style: str) -> tuple[str | No
     return None, start
 
 
-def recitals(text: str, end: int) -> Iterator[Provision]:
+def recitals(text: str, end: int, printing: Printing) -> Iterator[Provision]:
     """The numbered paragraphs of a preamble that ends at `end`."""
     if not (preamble := _PREAMBLE.search(text, 0, end)):
         return
@@ -76,7 +77,7 @@ def recitals(text: str, end: int) -> Iterator[Provision]:
         label = match[1] or match[2]
         number = int(label) if label.isdecimal() else ord(label) - 64
         is_alike = not found or label.isdecimal() == (found[0][1] or "").isdecimal()
-        if is_alike and last < number <= last + (2 if last else 1):
+        if is_alike and last < number <= last + (2 if last else 1) and not printing.begins_footnote(match.start()):
             found.append(match)
             last = number
     if found and (enacts := _ENACTS.search(text, found[-1].end(), end)):
@@ -84,7 +85,9 @@ def recitals(text: str, end: int) -> Iterator[Provision]:
     for match, stop in zip(found, [*[each.start() for each in found[1:]], end], strict=False):
         label = match[1] or match[2]
         start, stop = strip(text, match.start(), stop)
-        yield _root("recital", f"rec_{label}", f"Recital {label}", start, stop, min(match.end(), stop))
+        recital = _root("recital", f"rec_{label}", f"Recital {label}", start, stop, min(match.end(), stop))
+        recital.key = f"recital/{label.lower()}"
+        yield recital
 
 
 def headed(text: str, sections: Sequence[Section], depth: int = 0, above: str = "") -> Iterator[Provision]:
@@ -93,10 +96,11 @@ def headed(text: str, sections: Sequence[Section], depth: int = 0, above: str = 
         if not path:
             continue
         group, name = list(grouped), above
-        if label := division_at(path[0]):
+        if label := _label(path[0]):
             start, end = strip(text, group[0].start_pos, group[-1].end_pos)
             name = f"{above}{label.short}__"
             found = _root("annex" if label.is_annex else "division", name[:-2], label.text, start, end, start)
+            found.key = f"{label.word}/{label.number}" if label.word else label.number.replace(".", "/")
             found.heading = path[0][label.end_pos :].strip(" .:：—–-|") or None
             if label.is_annex:
                 found.text_pos = _behind_title(text, start, end, path[0])
@@ -104,6 +108,14 @@ def headed(text: str, sections: Sequence[Section], depth: int = 0, above: str = 
             if label.is_annex:
                 continue
         yield from headed(text, group, depth + 1, name)
+
+
+def _label(title: str) -> Division | None:
+    """A contract's "Article V" is a heading too, where its clauses are "Section 5.1" and so on."""
+    if label := division_at(title):
+        return label
+    named = id_at(title)
+    return Division(named.id.text, "", named.id.key, named.end_pos) if named and named.id.style else None
 
 
 def _behind_title(text: str, start: int, end: int, title: str) -> int:

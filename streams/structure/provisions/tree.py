@@ -17,6 +17,8 @@ class Provision(Struct, kw_only=True, omit_defaults=True):
     """Unique in the document, and the same in every run that finds the same tree: art_6__para_1__point_f."""
     pinpoint: str
     """As lawyers cite it. It can repeat in a document."""
+    key: str = ""
+    """The pinpoint's numbers, alike in every style: 6/1/f, 164/512/a, recital/39, annex/3/1."""
     kind: Kind
     """A division (a chapter, a part) can be cited, but is no member of the tree."""
     parent: str | None = None

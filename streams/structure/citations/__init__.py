@@ -1,0 +1,1 @@
+"""One grammar of citations: for the references in a text, for what people type, and for the names of laws."""
