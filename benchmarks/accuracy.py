@@ -19,10 +19,10 @@ import pymupdf
 from benchmarks import measure
 from streams.documents.receipts import part_pages, parts
 from streams.flows import Chunker
-from streams.reading import textlayer
 from streams.reading.assembly import assemble
 from streams.reading.kinds import HEAD, kind_of
 from streams.reading.layout import compose
+from streams.reading.pdf import textlayer
 from streams.records import Metadata, Page, Passage
 from streams.settings import Limits
 from streams.structure.analysis import analyse

@@ -7,21 +7,25 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from streams.errors import BadInput
+from streams.reading import plain
 from streams.reading.draft import Draft
-from streams.reading.plain import decode
+from streams.reading.options import DEFAULT, Options
 from streams.settings import Limits
 from streams.text.body import Body
 
 _SAMPLE = 32_768
 
 
-def read(content: bytes | Path, limits: Limits) -> Body:
-    text = re.sub(r"\Asep=.\n", "", decode(content))  # Excel's hint is no row.
+def read(content: bytes | Path, limits: Limits, options: Options = DEFAULT) -> Body:
+    decoded = plain.read(content, limits, options)
+    text = re.sub(r"\Asep=.\n", "", decoded.text)  # Excel's hint is no row.
     csv.field_size_limit(max(len(text), _SAMPLE))
-    draft = Draft()
+    draft = Draft(limits)
     draft.table(_rows(text, max("\t;,|", key=lambda delimiter: _evenness(text, delimiter))))
-    return draft.body()
+    return replace(draft.body(), warnings=decoded.warnings)
 
 
 def _evenness(text: str, delimiter: str) -> tuple[int, int]:

@@ -4,24 +4,33 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
-from typing import NamedTuple
 
+from streams.reading.notices import UNKNOWN_SIGN, Notices
+from streams.reading.options import check_text
+from streams.reading.runs import Run, written
+from streams.reading.symbol_fonts import UNKNOWN, shown
 from streams.records import Mark
+from streams.settings import Limits
 from streams.text.body import Body
 
 MOST_CELL_PARAGRAPHS = 20
 """A table with more in one cell lays out a page, and is read as running text."""
 
-_SPACE = re.compile(r"[^\S\u3000]+")
-
-
-class Run(NamedTuple):
-    text: str
-    bold: bool = False
+_SPACE = re.compile(r"[^\S\u3000]{2,}|[^\S\u3000 ]")
+_QUOTED = 60
+"""How many characters of the text name a place in it."""
 
 
 def one_line(text: str) -> str:
     return _SPACE.sub(" ", text).strip()
+
+
+def place_after(text: str) -> str:
+    words = one_line(text[-4 * _QUOTED :])
+    if len(words) > _QUOTED:
+        words = words[-_QUOTED:]
+        words = words.partition(" ")[2] if " " in words[: _QUOTED // 2] else words
+    return f"after “{words}”" if words else "at the start"
 
 
 def _is_grouped_header(rows: Sequence[Sequence[str]]) -> bool:
@@ -34,23 +43,60 @@ def _is_grouped_header(rows: Sequence[Sequence[str]]) -> bool:
 
 
 class Draft:
-    def __init__(self) -> None:
+    """Raises BadInput as soon as the text is over its limit."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.notices = Notices()
+        self.place: str | None = None
+        """The slide or cell that is being read. Without one, a notice quotes the words before its place."""
+        self._limits = limits
         self._paragraphs: list[str] = []
         self._marks: list[Mark] = []
         self._position = 0
+        self._latest = ""
 
     def _add(self, text: str) -> tuple[int, int]:
         start = self._position
+        self.expect(len(text))
         self._paragraphs.append(text)
         self._position += len(text) + 1
+        self._latest = text
         return start, start + len(text)
+
+    def expect(self, characters: int) -> None:
+        """Ask before making text that may be far larger than the file."""
+        check_text(self._position + characters, self._limits)
+
+    def note(self, notice: str, before: str = "") -> None:
+        self.notices.add(notice, self.place or place_after(before if before.strip() else self._latest))
+
+    def signs(self, text: str, font: str) -> str:
+        """The text as its font shows it."""
+        if (signs := shown(text, font)) != text and UNKNOWN in signs:
+            self.note(UNKNOWN_SIGN)
+        return signs
+
+    def _written(self, runs: Iterable[Run]) -> list[Run]:
+        runs, before = list(runs), ""
+        for run in runs:
+            if not run.left_out:
+                before = before[-_QUOTED:] + run.text
+            elif run.text.strip():
+                self.note(run.left_out, before)
+        return written(runs)
+
+    def cell(self, runs: Iterable[Run]) -> str:
+        """The text of a cell, for `table`."""
+        text = one_line("".join(run.text for run in self._written(runs)))
+        self._latest = text or self._latest
+        return text
 
     def paragraph(self, runs: Iterable[Run], level: int = 0) -> None:
         """A level from 1 makes it a heading."""
         parts: list[str] = []
         bold: list[Mark] = []
         position = self._position
-        for is_bold, same in groupby(runs, key=lambda run: run.bold):
+        for is_bold, same in groupby((run for run in self._written(runs) if run.text), key=lambda run: run.bold):
             part = _SPACE.sub(" ", "".join(run.text for run in same))
             if part := part.lstrip() if not parts or parts[-1].endswith(" ") else part:
                 if is_bold and part.strip():
@@ -67,6 +113,8 @@ class Draft:
 
     def table(self, rows: Iterable[Sequence[str]]) -> None:
         """The header is the first row that is no title: it fills two cells, and half as many as most rows do."""
+        rows = list(rows)
+        self.expect(sum(len(cell) for row in rows for cell in row))
         filled = [cells for row in rows if any(cells := [one_line(cell) for cell in row])]
         columns = sorted({index for cells in filled for index, cell in enumerate(cells) if cell})
         counts = [sum(map(bool, cells)) for cells in filled]
@@ -77,11 +125,24 @@ class Draft:
             if at < header:
                 self._add(" ".join(filter(None, cells)))
                 continue
-            shown = [cells[index] for index in columns[: bisect_left(columns, len(cells))]]
-            while not shown[-1]:
-                shown.pop()
-            span = self._add(" | ".join(shown).strip())
+            kept = [cells[index] for index in columns[: bisect_left(columns, len(cells))]]
+            while not kept[-1]:
+                kept.pop()
+            span = self._add(" | ".join(kept).strip())
             self._marks.append(Mark("table_header" if at < first_row else "table_row", *span))
 
+    def include(self, body: Body, name: str | None = None) -> None:
+        """Goes on with another file's text. With a name, that heads the text and its warnings."""
+        if name:
+            self.lines(name, level=1)
+        if body.text.strip():
+            start, _ = self._add(body.text.rstrip())
+            for mark in body.marks:
+                level = mark.level + bool(name and mark.level)
+                self._marks.append(Mark(mark.kind, mark.start_pos + start, mark.end_pos + start, level))
+        for warning in body.warnings:
+            self.notices.add(f"In “{name}”: {warning}" if name else warning)
+
     def body(self, title: str | None = None) -> Body:
-        return Body("\n".join(self._paragraphs), self._marks, title=one_line(title or "") or None)
+        text, title = "\n".join(self._paragraphs), one_line(title or "") or None
+        return Body(text, self._marks, title=title, warnings=self.notices.warnings())

@@ -9,7 +9,7 @@ _LOWERED = dict(zip("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊�
 _SEVERAL_MARKS = re.compile(r"\d{1,3}(?:, ?\d{1,3})+")
 _ENDING = re.compile(r"st|nd|rd|th|bis|ter|quater|[oa]s?|e|er|re|ème|me|lle|tm|sm", re.IGNORECASE)
 """Of 1st, Nº, 2e and the like, which mean the same on the line."""
-_BRACKETED = re.compile(r"\[[^][]*\]|〔[^〔〕]*〕|【[^【】]*】|（[^（）]*）|\([^()]*\)")
+_SET_APART = re.compile(r"[①-⓿❶-➓㉑-㉟]+|\[[^][]*\]|〔[^〔〕]*〕|【[^【】]*】|（[^（）]*）|\([^()]*\)")
 _LONGEST_SHIFT = 20
 """Longer text is raised or lowered for its look alone."""
 
@@ -30,7 +30,7 @@ def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
         return text
     if _SEVERAL_MARKS.fullmatch(core) or all(char in forms or char in forms.values() for char in core):
         return "".join(forms.get(char, char) for char in text)
-    if _BRACKETED.fullmatch(core) or (sign == "^" and _ENDING.fullmatch(core)):
+    if _SET_APART.fullmatch(core) or (sign == "^" and _ENDING.fullmatch(core)):
         return text
     return text.replace(core, sign + (core if len(core) == 1 else f"({core})"))
 

@@ -1,29 +1,62 @@
 """Plain text, which stays as it is but for its line ends and byte order mark."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from streams.errors import BadInput
+from streams.reading.options import DEFAULT, Options, check_text
 from streams.settings import Limits
 from streams.text.body import Body
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-_SAMPLES = 200
-"""Of 512 bytes each. The default of 5 misses the few curly quotes in an English text."""
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_NOT_TEXT = "The file is not text. It may be binary or damaged, or need its encoding named with --encoding."
+_SURE = 0.2
+"""Below this confidence, the library had too few letters to go by."""
 
 
-def decode(content: bytes | Path) -> str:
-    data = content if isinstance(content, bytes) else content.read_bytes()
-    # To the library, signs such as ≥ and § are noise. It would drop the right reading, or rank UTF-8 below a wrong one.
-    readings = from_bytes(data, _SAMPLES, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False)
-    best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-    if best is None or len(_CONTROL.findall(sample := str(best)[:65536])) > 1 + len(sample) // 100:
-        raise BadInput("The file is not text in UTF-8, UTF-16, GB18030 or Windows-1252. It may be binary or damaged.")
-    return str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+def bytes_of(content: bytes | Path) -> bytes:
+    return content if isinstance(content, bytes) else content.read_bytes()
 
 
-def read(content: bytes | Path, limits: Limits) -> Body:
-    return Body(decode(content))
+def read(content: bytes | Path, limits: Limits, options: Options = DEFAULT) -> Body:
+    check_text((len(content) if isinstance(content, bytes) else content.stat().st_size) // 4, limits)
+    body = decode(bytes_of(content), options.encoding)
+    check_text(len(body.text), limits)
+    return body
+
+
+def decode(data: bytes, encoding: str | None = None) -> Body:
+    """With no encoding, it is UTF-8 or else what the library takes it for."""
+    if encoding:
+        try:
+            return as_body(data.decode(encoding))
+        except UnicodeError as error:
+            line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise BadInput(f"Line {line} is not {encoding}. Name another encoding, or none.") from error
+    with suppress(UnicodeDecodeError):
+        return as_body(data.decode())
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data), prefer_superset=True)
+    if not found["encoding"]:
+        raise BadInput(_NOT_TEXT)
+    body = as_body(data.decode(found["encoding"], "replace"))
+    if found["confidence"] < _SURE:
+        body.warnings.append(
+            f"The file is not Unicode, and {found['encoding']} is a guess. If letters look wrong, use --encoding."
+        )
+    return with_faults_named(body, found["encoding"])
+
+
+def as_body(text: str) -> Body:
+    if len(_CONTROL.findall(sample := text[:65536])) > 1 + len(sample) // 100:
+        raise BadInput(_NOT_TEXT)
+    return Body(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def with_faults_named(body: Body, encoding: str) -> Body:
+    if (fault := body.text.find("\ufffd")) >= 0:
+        line = body.text.count("\n", 0, fault) + 1
+        body.warnings.append(f"From line {line}: Bytes that are not {encoding} stand as \ufffd.")
+    return body

@@ -1,23 +1,33 @@
-"""Worker processes that can be timed out. They also give PyMuPDF, which is not thread-safe, one thread each."""
+"""Worker processes, limited in time and memory. They also give PyMuPDF, which is not thread-safe, one thread each."""
 
 import asyncio
+import logging
+import os
 import pickle
+import signal
 import sys
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Any
 
 from streams.errors import BadInput
+from streams.reading import memory
+from streams.settings import Limits
+
+log = logging.getLogger(__name__)
+
+_WATCH_SECONDS = 0.1
 
 
 class ParserDied(BadInput):
-    """The parser crashed, or ran out of time."""
+    """The parser crashed, or ran out of time or memory."""
 
 
 class ParserPool:
     """A function is named as "module:name", so that only the workers import the parsers."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, most_bytes: int = Limits().parser_bytes) -> None:
+        self._most_bytes = most_bytes
         self._turns = asyncio.Semaphore(size)
         self._idle: list[asyncio.subprocess.Process] = []
 
@@ -30,20 +40,34 @@ class ParserPool:
         """What a generator yields, allowing `seconds` for each item. Raises what it raises, or ParserDied."""
         async with self._turns:
             process = await self._take()
+            watch = asyncio.create_task(self._watch(process))
             reusable = False
             try:
                 assert process.stdin
                 process.stdin.write(pickle.dumps((function, arguments)))
                 while (reply := await _receive(process, seconds))[0] == "item":
                     yield reply[1]
-                reusable = True
+                # What one file leaves behind must not count against the next.
+                reusable = memory.used_by(process.pid) < self._most_bytes / 2
                 if reply[0] == "error":
+                    for cause in getattr(reply[1], "__notes__", ()):
+                        log.info("%s failed: %s", function, cause)
                     raise reply[1]
+            except ParserDied:
+                if watch.done():
+                    raise ParserDied(f"The parser {memory.over(self._most_bytes)}") from None
+                raise
             finally:
+                watch.cancel()
                 if reusable:
                     self._idle.append(process)
                 else:
                     await _end(process)
+
+    async def _watch(self, process: asyncio.subprocess.Process) -> None:
+        while memory.used_by(process.pid) <= self._most_bytes:
+            await asyncio.sleep(_WATCH_SECONDS)
+        _kill(process)
 
     async def _take(self) -> asyncio.subprocess.Process:
         while self._idle:
@@ -73,7 +97,12 @@ async def _receive(process: asyncio.subprocess.Process, seconds: float) -> Any:
         raise ParserDied(f"The parser crashed (exit status {await process.wait()}).") from None
 
 
+def _kill(process: asyncio.subprocess.Process) -> None:
+    """With any converter that it has started."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
 async def _end(process: asyncio.subprocess.Process) -> None:
-    with suppress(ProcessLookupError):
-        process.kill()
+    _kill(process)
     await process.communicate()

@@ -4,9 +4,11 @@ import gc
 import inspect
 import os
 import pickle
+import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Iterator
 from pkgutil import resolve_name
 from typing import Any
@@ -23,14 +25,16 @@ def _replies(function: str, arguments: tuple[Any, ...]) -> Iterator[tuple[str, A
     except PagetrailError as error:
         yield "error", error
     except Exception as error:
-        yield "error", BadInput(f"The file cannot be read: {type(error).__name__}: {error}")
+        refusal = BadInput("The file cannot be read. It may be damaged: open it, save a copy, and try that.")
+        refusal.add_note("".join(traceback.format_exception(error, limit=-3)))  # For the log, not for the user.
+        yield "error", refusal
 
 
 def _follow_parent(parent: int) -> None:
-    """Ends a parse that nobody waits for any more."""
+    """Ends a parse that nobody waits for any more, and any converter with it. The process leads its own group."""
     while os.getppid() == parent:
         time.sleep(1)
-    os._exit(1)
+    os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def main() -> None:

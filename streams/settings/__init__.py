@@ -26,6 +26,16 @@ class Limits(Section):
     unpacked_bytes: PositiveInt = 2 * 1024**3
     page_seconds: PositiveFloat = 120
     file_seconds: PositiveFloat = 600
+    conversion_seconds: PositiveFloat = 240
+    parser_bytes: PositiveInt = 2 * 1024**3
+    markup_elements: PositiveInt = 4_000_000
+    text_characters: PositiveInt = 100_000_000
+    chunks: PositiveInt = 200_000
+
+
+class Conversion(Section):
+    enabled: bool = True
+    program: str = "soffice"
 
 
 class Decoding(Section):
@@ -50,6 +60,7 @@ class Settings(BaseSettings, StoreSettings):
     default_flow: str = "graphrag"
     limits: Limits = Limits()
     decoding: Decoding = Decoding()
+    conversion: Conversion = Conversion()
     upkeep: Upkeep = Upkeep()
     embeddings: Embeddings = Embeddings()
     search: Search = Search()

@@ -1,1 +1,1 @@
-"""Word, PowerPoint and Excel files."""
+"""Word, PowerPoint, Excel and OpenDocument files."""

@@ -1,56 +1,41 @@
-"""What Word's styles and automatic numbering add to a paragraph: "第三条" or "4.2" is often nowhere in its text."""
+"""Word's automatic numbering: "第三条" or "4.2" is often nowhere in a paragraph's text."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
-from streams.text.numerals import chinese, letters, roman
+from streams.reading.draft import Draft
+from streams.reading.list_labels import COUNTINGS, UNKNOWN_COUNTING, bullet
+from streams.reading.office.word.styles import Styles, W, value
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-
-_FORMATS: dict[str, Callable[[int], str]] = {
-    "decimalZero": "{:02}".format,
-    "upperLetter": letters,
-    "lowerLetter": lambda number: letters(number).lower(),
-    "upperRoman": roman,
-    "lowerRoman": lambda number: roman(number).lower(),
-    "none": lambda number: "",
-    **dict.fromkeys(("chineseCounting", "chineseCountingThousand", "japaneseCounting"), chinese),
-    **dict.fromkeys(("taiwaneseCounting", "taiwaneseCountingThousand", "ideographDigital"), chinese),
+_COUNTINGS = {
+    **{name: name for name in ("none", "decimal", "ordinal")},
+    "decimalHalfWidth": "decimal",
+    "decimalZero": "decimal-leading-zero",
+    **dict.fromkeys(("decimalFullWidth", "decimalFullWidth2"), "fullwidth-decimal"),
+    **dict.fromkeys(("decimalEnclosedCircle", "decimalEnclosedCircleChinese"), "circled-decimal"),
+    "decimalEnclosedParen": "bracketed-decimal",
+    "decimalEnclosedFullstop": "dotted-decimal",
+    "upperLetter": "upper-doubled",
+    "lowerLetter": "lower-doubled",
+    "upperRoman": "upper-roman",
+    "lowerRoman": "lower-roman",
+    "russianLower": "lower-russian",
+    "cardinalText": "words",
+    "ordinalText": "ordinal-words",
+    **dict.fromkeys(("chineseCounting", "chineseCountingThousand", "japaneseCounting"), "cjk-ideographic"),
+    **dict.fromkeys(("taiwaneseCounting", "taiwaneseCountingThousand", "ideographDigital"), "cjk-ideographic"),
+    "ideographEnclosedCircle": "bracketed-chinese",
+    "chineseLegalSimplified": "simp-chinese-formal",
+    "ideographLegalTraditional": "trad-chinese-formal",
+    "ideographTraditional": "cjk-heavenly-stem",
+    "ideographZodiac": "cjk-earthly-branch",
+    **dict.fromkeys(("aiueo", "aiueoFullWidth"), "katakana"),
+    **dict.fromkeys(("iroha", "irohaFullWidth"), "katakana-iroha"),
+    "ganada": "hangul",
 }
-
-
-def value(element: Element | None, path: str) -> str | None:
-    """The w:val at a path such as "pPr/pStyle". A switch that is present with no value is on."""
-    found = None if element is None else element.find(W + path.replace("/", f"/{W}"))
-    return None if found is None else found.get(f"{W}val", "1")
-
-
-class Styles:
-    def __init__(self, styles: Element) -> None:
-        self._by_id = {style.get(f"{W}styleId"): style for style in styles.iter(f"{W}style")}
-
-    def lineage(self, paragraph: Element) -> Iterator[Element]:
-        """The paragraph's style, then those that it is based on."""
-        seen, style_id = set(), value(paragraph, "pPr/pStyle")
-        while style_id in self._by_id and style_id not in seen:
-            seen.add(style_id)
-            yield self._by_id[style_id]
-            style_id = value(self._by_id[style_id], "basedOn")
-
-    def inherited(self, paragraph: Element, path: str) -> str | None:
-        values = (value(each, path) for each in (paragraph, *self.lineage(paragraph)))
-        return next((each for each in values if each is not None), None)
-
-    def heading_level(self, paragraph: Element) -> int:
-        """0 for body text."""
-        name = next((value(style, "name") or "" for style in self.lineage(paragraph)), "").lower()
-        if named := re.fullmatch(r"heading ([1-9])|title", name):
-            return int(named[1] or 1)
-        return (int(self.inherited(paragraph, "pPr/outlineLvl") or 9) + 1) % 10
 
 
 class _Level(NamedTuple):
@@ -61,6 +46,7 @@ class _Level(NamedTuple):
     all_decimal: bool = False
     restarts: bool = True
     """False for articles that count on through the chapters."""
+    font: str = ""
 
 
 def _levels(parent: Element) -> dict[int, _Level]:
@@ -72,6 +58,7 @@ def _levels(parent: Element) -> dict[int, _Level]:
             value(level, "pStyle"),
             value(level, "isLgl") == "1",
             value(level, "lvlRestart") != "0",
+            next((fonts.get(f"{W}ascii", "") for fonts in level.iter(f"{W}rFonts")), ""),
         )
         for level in parent.iter(f"{W}lvl")
     }
@@ -88,8 +75,8 @@ class _List(NamedTuple):
 class Numbering:
     """Counts as Word does, so ask for each paragraph's label once, in order."""
 
-    def __init__(self, numbering: Element | None, styles: Styles) -> None:
-        self._styles = styles
+    def __init__(self, numbering: Element | None, styles: Styles, draft: Draft) -> None:
+        self._styles, self._draft = styles, draft
         self._lists: dict[str | None, _List] = {}
         if numbering is None:
             return
@@ -128,6 +115,12 @@ class Numbering:
 
         def written(match: re.Match[str]) -> str:
             shown = levels.get(index := int(match[1]) - 1, _Level())
-            return _FORMATS.get("decimal" if level.all_decimal else shown.format, str)(counts.get(index, shown.start))
+            if not (counting := _COUNTINGS.get("decimal" if level.all_decimal else shown.format)):
+                self._draft.note(UNKNOWN_COUNTING)
+            return COUNTINGS[counting or "decimal"](counts.get(index, shown.start))
 
-        return "•" if level.format == "bullet" else re.sub(r"%([1-9])", written, level.pattern)
+        return (
+            bullet(level.pattern, level.font)
+            if level.format == "bullet"
+            else re.sub(r"%([1-9])", written, level.pattern)
+        )

@@ -14,15 +14,11 @@ from docx.oxml.ns import nsdecls
 from benchmarks.accuracy import body_of, clause_ids, passages_of
 from streams.errors import BadInput
 from streams.flows import Chunker
-from streams.reading.office import word
+from streams.reading.office.word import document as word
 from streams.settings import Limits
+from tests.support.office import saved
 
 W = nsdecls("w")
-
-
-def saved(document):
-    document.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 def marked(body, kind):

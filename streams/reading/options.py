@@ -1,0 +1,37 @@
+"""How a file without pages of its own is to be read, and how much it may give."""
+
+from typing import NamedTuple
+
+from streams.errors import BadInput
+from streams.settings import Limits
+
+
+class Options(NamedTuple):
+    encoding: str | None = None
+    """Of a text file. It overrides what the file declares."""
+    converter: str | None = None
+    """LibreOffice's program, where it is installed and switched on."""
+    depth: int = 0
+    """How many files this one lies within."""
+
+
+DEFAULT = Options()
+
+
+def check_text(characters: int, limits: Limits) -> None:
+    if characters > limits.text_characters:
+        raise BadInput(
+            f"The file holds more than {limits.text_characters:,} characters of text (limits.text_characters)."
+        )
+
+
+def check_markup(elements: int, limits: Limits) -> None:
+    """Ask before a parser builds a tree, which takes some hundred bytes an element."""
+    if elements > limits.markup_elements:
+        raise BadInput(
+            f"The file holds more than {limits.markup_elements:,} elements of markup (limits.markup_elements)."
+        )
+
+
+def elements_in(markup: bytes) -> int:
+    return markup.count(b"<") - markup.count(b"</")
