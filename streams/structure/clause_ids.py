@@ -47,7 +47,12 @@ _LEAD = rf"(?P<word>(?<![A-Za-z])(?i:{_WORD})(?:\.|(?![A-Za-z]))|§§?){GAP}"
 _NAMED = re.compile(rf"{_LEAD}(?P<bracket>(?<=(?i:article) )\()?{_NUMBER}(?(bracket)\))")
 _SPACED = rf"\d{{1,2}}(?: ?[.．] ?\d{{1,2}}){{1,4}}(?=[^\S\n]+[{HAN}]|[^\S\n]*\n[{HAN}])"
 """Chinese standards are often set as "3. 1. 2"."""
-_BARE = re.compile(rf"(?P<number>{_SPACED}|(?>{_DOTTED}))(?P<insert>[A-Z]{{1,3}}(?=\.|\s))?")
+_IN_A_CODE = r"(?<!\d{3})(?:-\d{1,3}[a-z]?-\d{1,4}|-\d{3,4})(?:\.\d{1,2})?(?=\.\s{1,4}[A-Z])"
+"""A state code prints "30-14-101. Title". Without the title it may be a date or a range."""
+_BARE = re.compile(
+    rf"(?P<number>{_SPACED}|(?>{_DOTTED}))"
+    rf"(?P<insert>[A-Z]{{1,3}}(?:\.\d{{1,3}}){{0,3}}(?=[.\s]|$)|[a-z]{{1,2}}(?=\.(?:\s|\(|$))|{_IN_A_CODE})?"
+)
 _NEXT_IN_LIST = re.compile(rf"(?:\(\w{{1,4}}\)){{0,4}}(?:,? (?:and|or|to|through) |, |[-–]){_NUMBER}")
 _ONLY_NUMBER = re.compile(_NUMBER)
 _PLURAL = re.compile(r"§§|[A-Za-z]+[sS]\b")

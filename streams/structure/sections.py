@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from streams.structure.clause_ids import BARE, TIAO
 from streams.structure.clauses import candidates, headings
+from streams.structure.clauses.bounds import closing, further_laws
 from streams.structure.clauses.candidates import Candidate, candidate
-from streams.structure.clauses.headings import ANNEX, INSERT, Heading, division
+from streams.structure.clauses.headings import ANNEX, CLOSING, INSERT, Heading, division
 from streams.structure.clauses.numbering import numbering
 from streams.structure.clauses.openings import REACH, line_end, openings
-from streams.structure.clauses.sequences import follows
+from streams.structure.clauses.sequences import Breaks, follows
 from streams.structure.clauses.side_notes import with_side_notes
 from streams.structure.splitting import strip
 from streams.structure.wording import is_contents_entry, is_title, plain
@@ -39,8 +40,12 @@ def sections(body: Body) -> list[Section]:
             divisions.append(heading)
         elif found := candidate(text, opening):
             numbered.append(found)
-    clauses, outline = numbering(text, numbered, [each.start_pos for each in divisions if each.kind == ANNEX])
+    annexes = [each for each in divisions if each.kind == ANNEX]
+    laws = further_laws(text, numbered, annexes)
+    clauses, outline = numbering(text, numbered, Breaks([each.start_pos for each in annexes], laws))
     divisions = [*_not_in_contents(text, divisions, numbered, clauses)]
+    divisions += [laws[each.start_pos] for each in clauses[1:] if each.start_pos in laws]
+    divisions += closing(text, clauses, annexes)
     marked = [
         Heading(mark.start_pos, mark.end_pos, level=mark.level or 1)
         for mark in body.marks
@@ -143,9 +148,13 @@ def _cut(text: str, items: Sequence[Heading | Candidate]) -> list[Section]:
     found = [Section(0, items[0].start_pos if items else len(text))]
     path = _Path(text)
     waiting: list[Heading] = []  # Headings with no text under them so far.
-    parents: list[tuple[tuple[int, ...], str]] = []  # 6 and 6.4 above 6.4.1.
+    parents: list[tuple[str, str]] = []  # 6 and 6.4 above 6.4.1.
     for item, after in zip(items, [*items[1:], None], strict=False):
         end = after.start_pos if after else len(text)
+        if isinstance(item, Heading) and item.kind == CLOSING:
+            found.append(Section((waiting or [item])[0].start_pos, end))
+            path, waiting = _Path(text), []
+            continue
         if isinstance(item, Heading):
             path.enter(item := _with_title(text, item, end))
             waiting.append(item)
@@ -166,8 +175,8 @@ def _cut(text: str, items: Sequence[Heading | Candidate]) -> list[Section]:
         titles = (*path.titles, *[title for _, title in parents])
         if item.id.style == BARE and item.is_titled:
             title_end = min(line_end(text, item.opening.text_pos), end)
-            parents.append((item.id.number, plain(text[item.start_pos : title_end])))
-            if isinstance(after, Candidate) and _is_under(after, item.id.number) and not text[title_end:end].strip():
+            parents.append((item.id.text, plain(text[item.start_pos : title_end])))
+            if isinstance(after, Candidate) and _is_under(after, item.id.text) and not text[title_end:end].strip():
                 continue
         found.append(Section(item.start_pos, end, item.id.text, titles))
     return found
@@ -177,8 +186,8 @@ def _ends_in_plain_text(found: Sequence[Section], heading: Heading) -> bool:
     return found[-1].clause_id is None and found[-1].end_pos == heading.start_pos
 
 
-def _is_under(clause: Candidate, parent: tuple[int, ...]) -> bool:
-    return len(clause.id.number) > len(parent) and clause.id.number[: len(parent)] == parent
+def _is_under(clause: Candidate, parent: str) -> bool:
+    return clause.is_subclause and clause.id.text.startswith(f"{parent}.")
 
 
 def _with_title(text: str, heading: Heading, limit: int) -> Heading:

@@ -2,35 +2,33 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 
 from streams.structure.clause_ids import NUMBERED
+from streams.structure.clauses.genre import Genre
+from streams.structure.law_titles import (
+    chinese_name,
+    closing_short_title,
+    code_division,
+    is_masthead,
+    own_short_title,
+    western_name,
+)
 from streams.structure.wording import is_title, plain
 from streams.text.body import Body
 from streams.text.scripts import HAN
 
-_FRONT = 3000
+_FRONT, _FRONT_LINES = 3000, 12
 _LARGER = 1.15
 
-_CHINESE = re.compile(
-    rf"《?([{HAN}][\w《》〈〉、“”]{{1,60}}?(?:(?<![方想看做说算写用])法|法典|条例|條例|规定|细则|规则|章程|规范|通则|准则|守则|决定|解释|合同|协议书?))》?"
-    r"(?:\s*[（(][^（(]{1,200}[）)])?"
-)
-_CITED_AS = re.compile(
-    r"may\s+be\s+(?:cited\s+as|called)\s+(?:the\s+)?[\"“‘']*([A-Z][^.\"”;]{3,120}?)[\"”’']*(?:\.|\sand\s[a-z])"
-)
-_KNOWN_AS = re.compile(
-    r"^(?:REGULATION|DIRECTIVE)\b(?s:.{0,700}?)\(([A-Z][\w -]{3,80} (?:Act|Regulation|Directive))\)$", re.M
-)
-_ENGLISH = re.compile(
-    r"[A-Z][\w’'(),& -]{2,100} (?i:act|regulations?|code|ordinance|rules|agreement|convention|charter|by-?laws?)"
-    r"(?:,? (?:of |OF )?\d{4})?"
-)
 _PART_OF_TEXT = re.compile(
     rf"(?!(?i:regulation|rule)){NUMBERED}|§|\d+(?:\.\d+)*[.\s]|[一二三四五六七八九十]+、|目\s*[录次]|前\s*言"
     r"|(?i:(?:page|slide) [\dIVX]+\b"
     r"|(?:table of )?contents$|abstract$|introduction$|overview$|agenda$|summary$)"
 )
+_FILING_LABEL = re.compile(r"(?i)<page>.{0,9}|(?:exhibit|ex-?)(?: ?\d[\w.()]{0,12})?|\d{4} No\..{0,12}|[\W_]+|\d+\.\d+")
+_SUBJECT = re.compile(r"^(?:Sub|Subject|SUBJECT) ?[:-]{1,2} (.{10,160}?)\.?$", re.MULTILINE)
 _LEFT_BY_A_PROGRAM = re.compile(
     r"(?i)untitled|microsoft |powerpoint|(?:word )?document\d*$|presentation\d*$|.*\.[a-z]{3,4}$|\S*_\S*$|无标题|幻灯片"
 )
@@ -38,35 +36,49 @@ _LEFT_BY_A_PROGRAM = re.compile(
 
 def title_of(body: Body) -> str | None:
     """None if the text gives no clear title."""
+    if short := own_short_title(body.text):
+        return short
+    title = next((title for title in _likely_titles(body) if title and _is_plausible(title)), None)
+    if title is None:
+        return code_division(body.text[:_FRONT], body.text) or _declared(body)
+    return chinese_name([title]) or title.rstrip("*†")
+
+
+def _likely_titles(body: Body) -> Iterator[str | None]:
+    """The likeliest first."""
     lines = [plain(line) for line in body.text[:_FRONT].splitlines() if line.strip()]
-    front = [*takewhile(lambda line: not _PART_OF_TEXT.match(line) or line.endswith("号"), lines[:12])]
+    lines = [line for line in lines if not _FILING_LABEL.fullmatch(line)][:_FRONT_LINES]
+    front = [*takewhile(lambda line: not _PART_OF_TEXT.match(line) or line.endswith("号"), lines)]
+    yield _first_heading(body)
     largest = _largest_print(body)
-    found = (
-        _short_title(body.text),
-        _first_heading(body),
-        _chinese([largest or "", *front]),
-        largest,
-        next((line for line in front[:3] if _ENGLISH.fullmatch(line) and is_title(f"{line}.")), None),
-        None if _LEFT_BY_A_PROGRAM.match(body.title or "") else body.title,
-    )
-    title = next((title for title in found if title and _is_plausible(title)), None)
-    return title and (_chinese([title]) or title.rstrip("*†"))
+    yield chinese_name([largest or ""]) or chinese_name(front)
+    yield western_name([largest or ""])
+    genre = Genre(body.text)
+    name = western_name(front) if genre.is_instrument else None
+    yield name if name and name.lower() not in (largest or "").lower() else None
+    yield largest
+    yield name or western_name(front[:3])
+    yield _under_masthead(front)
+    yield closing_short_title(body.text)
+    if genre.is_instrument and (subject := _SUBJECT.search(body.text, 0, _FRONT)):
+        yield subject[1]
 
 
 def _is_plausible(title: str) -> bool:
     is_worded = sum(map(str.isalpha, title)) > max(1, 1.5 * sum(map(str.isdigit, title)))
-    return is_worded and is_title(title, 160) and not _PART_OF_TEXT.match(title)
+    return is_worded and is_title(title, 160) and not _PART_OF_TEXT.match(title) and not is_masthead(title)
 
 
-def _short_title(text: str) -> str | None:
-    """The name that a law gives itself."""
-    match = _KNOWN_AS.search(text, 0, _FRONT) or _CITED_AS.search(text, 0, 5 * _FRONT)
-    return match and plain(match[1])
+def _declared(body: Body) -> str | None:
+    if not body.title or _LEFT_BY_A_PROGRAM.match(body.title) or not _is_plausible(body.title):
+        return None
+    return chinese_name([body.title]) or body.title
 
 
-def _chinese(lines: list[str]) -> str | None:
-    match = next(filter(None, map(_CHINESE.fullmatch, lines)), None)
-    return match and match[1].removeprefix("中华人民共和国")
+def _under_masthead(front: Sequence[str]) -> str | None:
+    """A Chinese standard has its name below 中华人民共和国国家标准, and its name may end in any word."""
+    below = dropwhile(lambda line: not (is_masthead(line) and line.endswith("标准")), front)
+    return next((line for line in below if re.match(f"[{HAN}]{{3}}", line) and not is_masthead(line)), None)
 
 
 def _first_heading(body: Body) -> str | None:

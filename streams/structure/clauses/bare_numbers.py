@@ -1,30 +1,38 @@
 """Tells the numbers of a text's own outline from those of its lists."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from streams.structure.clauses.candidates import Candidate
-from streams.structure.clauses.sequences import best_sequence, is_regular
+from streams.structure.clauses.candidates import FILLS_A_GAP, Candidate
+from streams.structure.clauses.sequences import Breaks, best_sequence, is_regular
+
+_SHORTEST_CLAUSE = 150
+"""On average. The entries of a contents list are shorter."""
 
 
-def bare_sequence(candidates: Sequence[Candidate], annexes: Sequence[int]) -> list[Candidate]:
+def bare_sequence(candidates: Sequence[Candidate], breaks: Breaks) -> list[Candidate]:
     """Either 6, 6.1, 6.1.1, where a whole number has a title, or else 1., 2., 3."""
-    listed = {each.start_pos for items in _lists_in_subclauses(candidates) for each in items}
+    worded = [each for each in candidates if not _may_be_a_page(each)]
+    listed = {each.start_pos for items in _lists_in_subclauses(worded) for each in items}
     weighed = [
-        each._replace(score=each.score - (4 if each.start_pos in listed else 0 if each.is_titled else 3.5))
+        each._replace(score=each.score - (4 if each.start_pos in listed else 0 if each.has_caption else 3.5))
         if _is_whole(each)
         else each
         for each in candidates
     ]
-    dotted = _without_detours(best_sequence(weighed, annexes))
-    whole = best_sequence(_doubting_lists([*filter(_is_whole, candidates)]), annexes)
+    dotted = [] if all(map(_is_whole, candidates)) else _without_detours(best_sequence(weighed, breaks))
+    whole = best_sequence(_doubting_lists([*_outside_lists(filter(_is_whole, candidates))]), breaks)
     subclauses = sum(not _is_whole(each) for each in dotted)
     unlisted = sum(each.start_pos not in listed for each in whole)
     return dotted if subclauses > 1 and is_regular(dotted) and 2 * len(dotted) >= unlisted else whole
 
 
 def _is_whole(candidate: Candidate) -> bool:
-    return len(candidate.id.number) == 1
+    return not candidate.is_subclause
+
+
+def _may_be_a_page(candidate: Candidate) -> bool:
+    return not candidate.rest and candidate.score <= FILLS_A_GAP + 1
 
 
 def _lists_in_subclauses(candidates: Sequence[Candidate]) -> Iterator[list[Candidate]]:
@@ -53,10 +61,35 @@ def _without_detours(sequence: Sequence[Candidate]) -> list[Candidate]:
     return kept
 
 
+def _outside_lists(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    """Under captioned clauses, drops each list that is set further in or lighter. It may count further than they do."""
+    outer: list[Candidate] = []
+    items = 0
+    for each in candidates:
+        number = each.id.number[0]
+        is_established = len(outer) > 2 and outer[-1].start_pos - outer[0].start_pos > _SHORTEST_CLAUSE * len(outer)
+        if is_established and number in (1, items + 1) and _is_below(each, outer[-1]):
+            items = number
+            continue
+        if each.has_caption and outer and number == len(outer) + 1 and not _is_below(each, outer[-1]):
+            outer.append(each)
+            items = 0
+        elif each.has_caption and number == 1 and not (outer and _is_below(each, outer[-1]) and each.indent):
+            outer, items = [each], 0
+        yield each
+
+
+def _is_below(item: Candidate, clause: Candidate) -> bool:
+    return item.indent >= clause.indent + 2 or clause.opening.stands_out > item.opening.stands_out
+
+
 def _doubting_lists(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Where a list inside section 2 reaches 3., section 3 is the other "3."."""
     weighed, expected = [], None
     for index, each in enumerate(candidates):
+        if _may_be_a_page(each):
+            weighed.append(each)
+            continue
         in_list = index > 0 and each.id.number[0] in (1, expected)
         expected = each.id.number[0] + 1 if in_list else None
         weighed.append(each._replace(score=each.score - 0.25 * in_list))

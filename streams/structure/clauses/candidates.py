@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from streams.structure.clause_ids import BARE, TIAO, ClauseId, id_at
-from streams.structure.clauses.openings import Opening, Place, line_end
-from streams.structure.wording import is_contents_entry, is_title
+from streams.structure.clause_ids import BARE, TIAO, ClauseId, Mention, id_at
+from streams.structure.clauses.openings import REACH, Opening, Place, line_above, line_end
+from streams.structure.wording import TAG, is_contents_entry, is_title, opens_with_caption
 from streams.text.numerals import CHINESE
 from streams.text.scripts import HAN
 
@@ -14,6 +14,9 @@ BEGINS = r"[第§\d]|(?i:art|sec|clause|rule|regulation)"
 
 STRONG = 3
 """From this score on, a candidate looks like a heading whatever its number is."""
+
+FILLS_A_GAP = -4
+"""The score of what is a clause only between the two neighbours of its number."""
 
 _REFERS = re.compile(
     rf"\s*(?:[的，。；）,;)]|第[{CHINESE}\d（）()、至 ]{{1,7}}[款项]"
@@ -30,10 +33,23 @@ _SHORT_NAME = re.compile(r"[A-Z]{2,6}(?:[.,;)]| [a-z])")
 """Of another law, as in "Article 8 ECHR protects"."""
 _SUBSECTION = re.compile(r"\(\w{1,4}\)+\s*(?:[a-z,;.(]|$)")
 _FIRST_SUBSECTION = re.compile(r"\(1\) +[A-Z]")
+_LETTERED_PARENT = re.compile(r"[A-Z]\.\d")
+_LEFT_OUT = re.compile(r"[\s.]{12,}$")
+"""A consolidated act prints dots in place of a repealed section."""
+_FOOTNOTE = re.compile(r"(?:Ins|Subs|Rep|Omitted|Added|Renumbered)\.? by |The (?:words?|brackets)\b.*\b(?:by|ibid)\b")
+_RANGE = re.compile(r"\n\d{1,4}[A-Z]? ?(?:[-–]|to|and|à|et) ?(\d{1,4})\.? ?[(\[]")
+_GLUED_TITLE = re.compile(r"[A-Z][a-z]{2}")
 _HAN = re.compile(f"[{HAN}]")
 _OPENS_TEXT = "\"'“‘«([（【〔《"
 
 _PLACES = {Place.PARAGRAPH: 1, Place.LINE: 0, Place.RUN_ON: -2, Place.BROKEN: -6}
+
+
+class Look(NamedTuple):
+    indent: int
+    stands_out: bool
+    separator: str
+    has_caption: bool
 
 
 class Candidate(NamedTuple):
@@ -44,6 +60,7 @@ class Candidate(NamedTuple):
     """What follows the id on its line."""
     separator: str
     """What stands between the two."""
+    indent: int = 0
 
     @property
     def start_pos(self) -> int:
@@ -59,15 +76,34 @@ class Candidate(NamedTuple):
         """Whether a title follows the id, and no sentence."""
         return bool(self.rest) and is_title(self.rest, 120) and not self.rest.endswith(".")
 
+    @property
+    def has_caption(self) -> bool:
+        """Whether a title follows the id, alone or before a sentence."""
+        return self.is_titled or opens_with_caption(self.rest)
+
+    @property
+    def look(self) -> Look:
+        return Look(self.indent // 2, self.opening.stands_out, self.separator.strip(), self.has_caption)
+
+    @property
+    def is_subclause(self) -> bool:
+        """As 6.4 and 13A.1 are."""
+        return _is_subclause(self.id)
+
 
 def candidate(text: str, opening: Opening) -> Candidate | None:
     """None for what is no id, or is plainly a cross-reference or a line of a contents page."""
     if not (found := id_at(text, opening.text_pos)):
         return None
     after = text[found.end_pos : line_end(text, found.end_pos)].rstrip()
-    if _REFERS.match(after) or is_contents_entry(after):
+    if "<" in after:
+        after = TAG.sub("", after)
+    if found.id.style == BARE and after.startswith(")\t"):
+        separator = after[: len(after) - len(after[1:].lstrip())]
+    elif _REFERS.match(after) or (is_contents_entry(after) and not _LEFT_OUT.match(after)):
         return None
-    separator = match[0] if (match := _SEPARATOR.match(after)) else ""
+    else:
+        separator = match[0] if (match := _SEPARATOR.match(after)) else ""
     rest = after[len(separator) :]
     score: float | None
     if _MAY_REFER.match(after):
@@ -75,14 +111,46 @@ def candidate(text: str, opening: Opening) -> Candidate | None:
         score = -3 if found.id.style == TIAO and opening.place is not Place.BROKEN else None
     elif found.id.style == TIAO:
         score = _tiao(separator, rest, opening)
+    elif found.id.style == BARE and (not after or _LEFT_OUT.match(after)) and not _is_subclause(found.id):
+        score = _alone(text, opening, found, bool(after))
     elif found.id.style == BARE:
         score = _bare(found.id, separator, rest, opening)
     else:
         score = None if text[opening.text_pos].islower() else _named(separator, rest)
     if score is None:
         return None
+    if found.id.style == BARE and _follows_a_range(text, opening, found.id):
+        score += STRONG
     score += _PLACES[opening.place] + 2 * opening.stands_out - 2 * opening.is_small
-    return Candidate(opening, found.id, score, rest, separator)
+    before = text[max(0, opening.start_pos - 40) : opening.start_pos].rpartition("\n")[2]
+    return Candidate(opening, found.id, score, rest, separator, len(before) if before.isspace() else 0)
+
+
+def _is_subclause(found: ClauseId) -> bool:
+    return len(found.number) > 1 or bool(found.insert and _LETTERED_PARENT.search(found.text))
+
+
+def _follows_a_range(text: str, opening: Opening, found: ClauseId) -> bool:
+    """Behind "52 to 71 [Repealed]", 72 misses no number."""
+    if len(found.number) > 1 or found.number[0] < 4:
+        return False
+    above, last = text[max(0, opening.start_pos - REACH) : opening.start_pos], str(found.number[0] - 1)
+    return last in above and last in _RANGE.findall(above)
+
+
+def _alone(text: str, opening: Opening, found: Mention, is_left_out: bool) -> float | None:
+    """A number with no words on its line is most often a page's, so the lines around it have to speak for it."""
+    if opening.in_table or found.id.number[0] > 999:
+        return None
+    below = [line.strip() for line in text[found.end_pos : found.end_pos + REACH].split("\n") if line.strip()][:2]
+    if is_left_out or line_above(text, opening.start_pos).startswith("#"):
+        return 1
+    if not below:
+        return None
+    first_part = ("(1)", f"{found.id.text}.1")
+    if below[0].startswith(first_part) or (below[-1].startswith(first_part) and is_title(below[0], 120)):
+        return 1
+    return FILLS_A_GAP if below[0][0].isupper() else None
 
 
 def _tiao(separator: str, rest: str, opening: Opening) -> float:
@@ -105,14 +173,15 @@ def _named(separator: str, rest: str) -> float | None:
 
 
 def _bare(found: ClauseId, separator: str, rest: str, opening: Opening) -> float | None:
-    dotted, has_stop = len(found.number) > 1, separator.strip("*_").startswith((".", "．", "、"))
+    dotted, has_stop = _is_subclause(found), separator.strip("*_").startswith((".", "．", "、", ")"))
     is_date = max(found.number) > 999 and not (len(found.number) == 2 and has_stop)
-    if opening.in_table or is_date or not (rest or dotted or has_stop):
+    if opening.in_table or is_date or not (rest or dotted or has_stop) or _FOOTNOTE.match(rest):
         return None
     if not _begins_text(rest):
         return -2 if dotted and separator else None
     if rest and not separator and not _FIRST_SUBSECTION.match(rest):
-        return int(dotted) - 1 if _HAN.match(rest) else None
-    if dotted:
+        is_glued = _HAN.match(rest) or (_GLUED_TITLE.match(rest) and is_title(rest, 120))
+        return int(dotted) - 1 if is_glued else None
+    if dotted or "-" in found.text:
         return 2
     return 1 if has_stop or rest.startswith("(1)") or is_title(rest, 120) else -1

@@ -10,6 +10,9 @@ from streams.structure.wording import is_title
 _LONGEST_ENTRY = 600
 """With the chapter headings that may stand before the next."""
 
+_PLAINLY_A_LIST = 8
+"""So many titles in a row are a list even where the numbers go on behind them."""
+
 
 class _Entry(NamedTuple):
     candidate: Candidate
@@ -35,20 +38,34 @@ def without_contents(text: str, candidates: Sequence[Candidate]) -> list[Candida
         titles = [entry for entry in run if entry.candidate.start_pos in returning and _is_title(text, entry, run[-1])]
         # The text may print its first headings in another style, as "Chapter 1" for "1".
         starts_over = bool(run) and after.id.order <= run[len(run) // 8].candidate.id.order
-        if len(titles) > 1 and len(titles) >= 0.7 * len(run) and starts_over:
+        if len(titles) >= max(2 if starts_over else _PLAINLY_A_LIST, 0.7 * len(run)):
             listed.update(entry.candidate.start_pos for entry in run)
+    listed.update(each.start_pos for each in _index(text, entries))
     return [each for each in candidates if each.start_pos not in listed]
 
 
+def _index(text: str, entries: Sequence[_Entry]) -> list[Candidate]:
+    """A web page may list the titles again behind the text, each with less text than it had there."""
+    longest: dict[str, int] = {}
+    index: list[Candidate] = []
+    for entry in entries:
+        each, length = entry
+        is_shorter = longest.get(each.id.text, 0) > 2 * (len(each.id.text) + len(each.rest) + 6)
+        if is_shorter and (entry is entries[-1] or length < _LONGEST_ENTRY) and _is_title(text, entry, entries[-1]):
+            index.append(each)
+        else:
+            index = []
+        longest[each.id.text] = max(length, longest.get(each.id.text, 0))
+    return index if len(index) > 2 else []
+
+
 def _runs(entries: Sequence[_Entry]) -> Iterator[tuple[list[_Entry], Candidate]]:
-    """Each rising run of short entries that ends where the numbers start again, and the candidate that does so."""
+    """Each rising run of short entries, and the candidate behind it."""
     run: list[_Entry] = []
     for entry, (after, _) in pairwise(entries):
         run.append(entry)
-        if after.id.order <= entry.candidate.id.order:
+        if after.id.order <= entry.candidate.id.order or entry.length > _LONGEST_ENTRY:
             yield run, after
-            run = []
-        elif entry.length > _LONGEST_ENTRY:
             run = []
 
 

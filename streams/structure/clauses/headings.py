@@ -12,12 +12,18 @@ ANNEX = "annex"
 INSERT = "insert"
 """An annex between two clauses, which ends no chapter."""
 
+LAW = "law"
+"""The name of a further law in the same file."""
+CLOSING = "closing"
+"""The words above the signatures. They end the last clause and head nothing."""
+
 _RANKS = {
     ANNEX: 0,
     **dict.fromkeys(("编", "篇", "部分"), 1),
     **dict.fromkeys(("分编", "book", "title", "subtitle", "part", "chapter", "subchapter"), 2),
+    **dict.fromkeys(("teil", "titel", "kapitel"), 2),
     **dict.fromkeys(("章", "subpart", "division"), 3),
-    **dict.fromkeys(("节", "subdivision"), 4),
+    **dict.fromkeys(("节", "subdivision", "abschnitt"), 4),
 }
 """Laws disagree on whether a Part holds Chapters or the reverse, so within a rank the first one seen is above."""
 
@@ -25,23 +31,28 @@ _LOWEST = 5
 _SAME_KIND = str.maketrans("編節则則", "编节编编")  # 总则 and 附则 without a number stand beside 编.
 _WORDS = "|".join(kind for kind in _RANKS if kind.isascii() and kind != ANNEX)
 _ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
+_ANNEXES = "annex(?:ure|e|o)?|appendix|schedule|exhibit|attachment|anhang|anlage"
 _LABEL = rf"(?:\d{{1,4}}(?:\.\d{{1,3}})?[A-Za-z]?|{ROMAN}[A-Za]?|[A-Z]|{SPELLED})(?!\w)"
 _DIVISION = re.compile(
     rf"第{GAP}(?:[{CHINESE}\d]{GAP}){{1,6}}(?P<han>分[编編]|部分|[编編篇章节節])(?:之[{CHINESE}])?"
+    rf"|附{GAP}則(?=[*\s]*$|{GAP}[(（])"  # A Japanese law numbers its supplementary provisions anew.
     rf"|[总總分附]{GAP}(?P<unnumbered>[则則])(?=[*\s]*$)"
     rf"|(?=[A-Z])(?P<word>(?i:{_WORDS})){GAP}{_LABEL}"
-    rf"|(?=[A-Z])(?i:(?:the )?(?:(?:{_ORDINAL}) )?(?:annexe?|appendix|schedule|exhibit|attachment))"
-    rf"(?:{GAP}{_LABEL}(?: to (?=[A-Z]))?|(?=[*\s]*$))"
+    rf"|(?=[A-Z])(?i:(?:the )?(?:(?:{_ORDINAL}) )?(?:{_ANNEXES}))"
+    rf"(?:{GAP}(?:[-–—]{GAP}|No\.{GAP})?[\"“]?{_LABEL}[\"”]?(?: to (?=[A-Z]))?|(?:[sS]|ES|es)?(?=[*\s]*$))"
+    r"|APP ?\d{1,2}(?=\t)|Anhang [A-Z]{2,4}\b"
     rf"|附{GAP}[件录錄表](?:{GAP}[{CHINESE}\dA-Z]{{1,3}}|(?=[\s:：*]|$))|附(?=[:：])"
-    rf"|(?P<back_matter>(?i:references|bibliography|endnotes|explanatory note)|参{GAP}考{GAP}文{GAP}献"
+    rf"|(?P<back_matter>(?i:references|bibliography|endnotes|explanatory note|list of amendments)"
+    rf"|参{GAP}考{GAP}文{GAP}献"
     rf"|条{GAP}文{GAP}说{GAP}明|本(?:规范|规程|标准)用词说明)(?=[*\s]*$)"
 )
 _NO_TITLE = re.compile(
     rf"[.)]?\s*[a-z,;，、。的]|规定|所[列称述]|[和至及与](?:第|$)|第[{CHINESE}\d]+[条章节款]|中.{{12}}|\w.*[，,]|\.\s*$"
+    r"|\.\w[^\t]{0,80}\t"  # A label that goes on, as in "Schedule 1.4.(2)".
 )
 _NEXT_CLAUSE = re.compile(rf"第[{CHINESE}\d]{{1,8}}[条章节]|\s(?:Article|Section) \d+\b")
 
-BEGINS = rf"[第总總分附参条本]|(?i:{_WORDS}|{_ORDINAL}|annex|appendix|schedule|ex[hp]|attach|the |ref|bib|endn)"
+BEGINS = rf"[第总總分附参条本]|(?i:{_WORDS}|{_ORDINAL}|an[nhl]|app|schedule|ex[hp]|attach|the |ref|bib|endn|list of)"
 """How every such heading begins."""
 
 
@@ -57,6 +68,8 @@ class Heading(NamedTuple):
 
     def closes(self, other: "Heading") -> bool:
         """Whether the text under `other` ends here."""
+        if LAW in (self.kind, other.kind):
+            return self.kind == LAW
         if self.kind and other.kind:
             if other.kind == ANNEX:
                 return self.kind == ANNEX

@@ -3,31 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from streams.structure.clause_ids import BARE, TIAO
 from streams.structure.clauses.bare_numbers import bare_sequence
 from streams.structure.clauses.candidates import STRONG, Candidate
 from streams.structure.clauses.contents import without_contents
-from streams.structure.clauses.sequences import best_sequence, follows, is_regular
-from streams.structure.wording import OBLIGES, RULES, SELF_REFERENCE, is_title
+from streams.structure.clauses.decimals import in_decimal_order, with_inserted_sections
+from streams.structure.clauses.genre import SHORT_TEXT, Genre
+from streams.structure.clauses.quotations import unquoted
+from streams.structure.clauses.repeats import without_repeats
+from streams.structure.clauses.sequences import Breaks, best_sequence, follows, is_regular
+from streams.structure.wording import OBLIGES, RULES, is_title
 
-_ABSTRACT = re.compile(r"^[#*\s]{0,8}(?:abstract|key ?words|摘\s?要|关键词)(?:\W|$)", re.IGNORECASE | re.MULTILINE)
 _INTRODUCTION = re.compile("introduction|引\\s*言|绪\\s*论", re.IGNORECASE)
 _SCOPE = re.compile("scope|short title|citation|(?:适用)?范\\s*围|总\\s*则", re.IGNORECASE)
-_STANDARD = re.compile(
-    r"\b[Tt]his (?:[A-Z]\w+ )?[Ss]tandard\b|This specification|RFC ?2119|本(?:标准|规范|规程)|本文件(?:规定|适用)"
-)
-_SCHOLARLY = re.compile(r"et al\.|[Tt]his (?:paper|study|thesis)|本文(?!件)")
-_THIS_ACT = re.compile(r"\b(?:[Tt]his|An|AN) (?:Act|ACT)\b")
-_LIKE_AN_ACT = re.compile(
-    r"\A(?:.*\n){0,4}.{3,100} (?:Act|ACT),? \d{4}\W{0,4}\n|\b(?:commits|guilty of) an offence|\bsubsection \(\d"
-)
 _REQUIREMENT = re.compile("requirement|standard|clause|should|要求|标准|条款", re.IGNORECASE)
-_AMENDMENT = re.compile(r"[:：]\s{1,8}[‘“'\"](?=第|Article|Section|§)")
-_AMENDMENT_END = re.compile(r"[’”'\"][.;。；]?$", re.MULTILINE)
-_SHORT_TEXT = 4000
 
 
 class Numbering(NamedTuple):
@@ -36,52 +28,78 @@ class Numbering(NamedTuple):
     """Numbered headings that are no clauses: a Section above Articles, or the sections of a paper."""
 
 
-def numbering(text: str, candidates: Sequence[Candidate], annexes: Sequence[int]) -> Numbering:
+def numbering(text: str, candidates: Sequence[Candidate], breaks: Breaks) -> Numbering:
+    genre = Genre(text)
     by_style = defaultdict(list)
-    for each in _unquoted(text, candidates):
+    for each in unquoted(text, candidates):
         by_style[each.id.style].append(each)
-    by_style.update({style: without_contents(text, same) for style, same in by_style.items()})
-    bare = bare_sequence(by_style.pop(BARE, []), annexes)
-    named = _named(text, [_of_one_look(best_sequence(same, annexes)) for same in by_style.values()])
-    if is_regular(bare) and _are_strays(named.clauses, bare, annexes) and _bare_are_clauses(text, bare):
-        introduction = _introduction(bare)
-        return Numbering(_cited(text, bare[len(introduction) :]), introduction)
-    if named.clauses or not is_regular(bare):
+    numbers = by_style.pop(BARE, [])
+    sequences = [best_sequence(_in_the_text(text, same), breaks) for same in by_style.values()]
+    named = _named(text, genre, [*map(_of_one_look, sequences)])
+    if _leave_no_room(named.clauses, numbers):
         return named
-    dotted = any(len(each.id.number) > 1 for each in bare)
+    if any(each.is_subclause for each in numbers) and genre.is_statute:
+        numbers = with_inserted_sections(numbers)
+    numbers = _in_the_text(text, numbers)
+    bare = bare_sequence(numbers, breaks)
+    if not is_regular(bare):
+        return named
+    is_outline = _are_strays(genre, named.clauses, bare, breaks) and not _is_one_list_of_many(
+        text, bare, numbers, breaks
+    )
+    if is_outline and _bare_are_clauses(text, genre, bare):
+        introduction = _introduction(bare)
+        return Numbering(_cited(genre, bare[len(introduction) :]), introduction)
+    if named.clauses:
+        return named
+    dotted = any(each.is_subclause for each in bare)
     return Numbering([], [each for each in bare if each.is_titled and (dotted or each.opening.stands_out)])
 
 
-def _are_strays(named: Sequence[Candidate], bare: Sequence[Candidate], annexes: Sequence[int]) -> bool:
+def _in_the_text(text: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+    return without_contents(text, without_repeats(in_decimal_order(candidates)))
+
+
+def _leave_no_room(named: Sequence[Candidate], numbers: Sequence[Candidate]) -> bool:
+    """Saves weighing all the numbered paragraphs of a law whose articles come first."""
+    return len(named) > 1 and is_regular(named) and not (numbers and numbers[0].start_pos < named[0].start_pos)
+
+
+def _are_strays(genre: Genre, named: Sequence[Candidate], bare: Sequence[Candidate], breaks: Breaks) -> bool:
     """A standard may quote some articles of a law, and an act's schedule may reprint a treaty."""
     if len(named) < 2:
         return True
     first, last = named[0].start_pos, named[-1].start_pos
-    are_amid = bare[0].start_pos < first and last < bare[-1].start_pos and len(bare) > 3 * len(named)
-    return are_amid or any(bare[0].start_pos < at < first for at in annexes)
+    start, end = bare[0].start_pos, bare[-1].start_pos
+    amid = sum(start < each.start_pos < end for each in named)
+    if genre.is_an_act and not any(each.rest for each in named):  # "SECTION 2" is French for "DIVISION 2".
+        are_amid = True
+    elif not is_regular(named):
+        are_amid = amid > 0
+    elif any(each.is_subclause for each in bare):  # Article 2 above 2.1 is no stray.
+        are_amid = amid == len(named)
+    else:
+        are_amid = 2 * amid >= len(named) and last < end
+    return (are_amid and len(bare) > 3 * len(named)) or any(start < at < first for at in breaks.annexes)
+
+
+def _is_one_list_of_many(text: str, bare: Sequence[Candidate], numbers: Sequence[Candidate], breaks: Breaks) -> bool:
+    """Clauses run through a text, up to its annexes. A list takes a small part of it, and has others beside it."""
+    if any(each.is_subclause for each in bare):
+        return False
+    start, last = bare[0].start_pos, bare[-1].start_pos
+    end = next((at for at in breaks.annexes if at > last), len(text))
+    share = (last - start) * len(bare) / (len(bare) - 1) / end
+    firsts = [each for each in numbers if each.id.order == ((1,), 0) and each.score > 0 and each.start_pos < end]
+    beside = sum(not start <= each.start_pos <= last for each in firsts)
+    alike = sum(each.look == bare[0].look for each in firsts)
+    return (end > SHORT_TEXT and share < 0.1) or (share < 0.4 and beside > 1) or alike > len(bare)
 
 
 def _introduction(sequence: Sequence[Candidate]) -> list[Candidate]:
     """0.1 and 0.2, which stand before a standard's scope."""
     zeros = [*takewhile(lambda each: each.id.number[0] == 0, sequence)]
     return zeros if sequence[len(zeros) :] and _SCOPE.match(sequence[len(zeros)].rest) else []
-
-
-def _unquoted(text: str, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Drops the clauses that an amendment quotes for another law."""
-    quotes, position = [], 0
-    while (opens := _AMENDMENT.search(text, position)) and (closes := _AMENDMENT_END.search(text, opens.end())):
-        position = closes.end()
-        if position - opens.end() < 20_000:
-            quotes.append(range(opens.end(), position))
-    kept = []
-    quotes.reverse()
-    for each in candidates:
-        while quotes and quotes[-1].stop <= each.start_pos:
-            quotes.pop()
-        if not (quotes and each.start_pos in quotes[-1]):
-            kept.append(each)
-    return kept
 
 
 def _of_one_look(sequence: list[Candidate]) -> list[Candidate]:
@@ -102,23 +120,13 @@ def _share(pattern: re.Pattern[str], text: str, sequence: Sequence[Candidate]) -
     return sum(bool(pattern.search(text, start, min(end, start + 1000))) for start, end in spans) / len(sequence)
 
 
-def _is_an_act(text: str) -> bool:
-    """Regulations and contracts speak of offences and subsections too, but call themselves by another name."""
-    own_name = SELF_REFERENCE.search(text)
-    return bool(_THIS_ACT.search(text) or (not own_name and _LIKE_AN_ACT.search(text)))
+def _is_paper(text: str, genre: Genre, sequence: Sequence[Candidate]) -> bool:
+    is_scholarly = genre.is_scholarly or (_INTRODUCTION.match(sequence[0].rest) and not genre.is_instrument)
+    return bool(is_scholarly) and _share(OBLIGES, text, sequence) < 0.25
 
 
-def _calls_itself_a_standard(text: str) -> bool:
-    return len([*islice(_STANDARD.finditer(text), 2)]) == 2 and not _SCHOLARLY.search(text, 0, 20_000)
-
-
-def _is_paper(text: str, sequence: Sequence[Candidate]) -> bool:
-    scholarly = _ABSTRACT.search(text, 0, 10_000) or _INTRODUCTION.match(sequence[0].rest) or text.count("et al.") > 2
-    return bool(scholarly) and _share(OBLIGES, text, sequence) < 0.25
-
-
-def _named(text: str, sequences: list[list[Candidate]]) -> Numbering:
-    sequences = [sequence for sequence in sequences if _named_are_clauses(text, sequence)]
+def _named(text: str, genre: Genre, sequences: list[list[Candidate]]) -> Numbering:
+    sequences = [sequence for sequence in sequences if _named_are_clauses(text, genre, sequence)]
     together = sorted((each for sequence in sequences for each in sequence), key=lambda each: each.start_pos)
     hollow = {
         each.start_pos
@@ -141,46 +149,44 @@ def _named(text: str, sequences: list[list[Candidate]]) -> Numbering:
     return found
 
 
-def _named_are_clauses(text: str, sequence: Sequence[Candidate]) -> bool:
+def _named_are_clauses(text: str, genre: Genre, sequence: Sequence[Candidate]) -> bool:
     strong = sum(each.score >= STRONG for each in sequence)
     if (not strong and len(sequence) < 5) or (2 * strong < len(sequence) and not is_regular(sequence)):
         return False
     first = sequence[0]
-    if len(sequence) == 1 and len(text) > _SHORT_TEXT and first.start_pos > 500 and first.id.number != (1,):
+    if len(sequence) == 1 and len(text) > SHORT_TEXT and first.start_pos > 500 and first.id.number != (1,):
         return False
     if first.id.style == TIAO:  # 第一条路 is "the first road".
         is_set_off = any(each.is_set_off for each in sequence)
         return is_set_off or len(sequence) > 4 or _share(RULES, text, sequence) >= 0.3
     if first.id.style in ("Section", "Rule", "§"):
-        return not _is_paper(text, sequence)
+        return not _is_paper(text, genre, sequence)
     return True
 
 
-def _bare_are_clauses(text: str, sequence: Sequence[Candidate]) -> bool:
-    """Papers, manuals and lists are numbered in the same way, so the wording has to be that of rules."""
-    is_dotted = any(len(each.id.number) > 1 for each in sequence)
-    if _introduction(sequence) or (is_dotted and _calls_itself_a_standard(text)):
+def _bare_are_clauses(text: str, genre: Genre, sequence: Sequence[Candidate]) -> bool:
+    """Papers, manuals and judgments are numbered in the same way. Only a text that has no name needs rules' wording."""
+    is_dotted = any(each.is_subclause or "-" in each.id.text for each in sequence)
+    if _introduction(sequence) or (is_dotted and genre.is_standard):
         return True
-    if _is_paper(text, sequence):
+    if _is_paper(text, genre, sequence) or genre.is_judgment:
         return False
     if _SCOPE.match(sequence[0].rest):
         return True
-    if is_dotted:
-        share = _share(RULES, text, sequence)
-        if len(text) < _SHORT_TEXT:  # Too little for a share to tell much.
-            return share > 0 or _REQUIREMENT.search(text) is not None
-        is_binding = SELF_REFERENCE.search(text) or _share(OBLIGES, text, sequence) >= 0.1
-        return share >= (0.3 if is_binding else 0.6)
-    spread = sequence[-1].start_pos - sequence[0].start_pos
-    if len(text) > _SHORT_TEXT and spread < len(text) / 10:
-        return False
-    headed = all(each.is_titled for each in sequence) and _share(OBLIGES, text, sequence) >= 0.5
-    return headed or (bool(SELF_REFERENCE.search(text) or _is_an_act(text)) and _share(RULES, text, sequence) >= 0.2)
+    captioned = sum(each.has_caption for each in sequence) / len(sequence)
+    if genre.is_instrument or genre.is_an_act:
+        is_short_list = len(text) < SHORT_TEXT and not is_dotted and captioned < 0.5
+        return not is_short_list or _share(RULES, text, sequence) >= 0.2 or genre.is_statute
+    if not is_dotted:
+        return captioned == 1 and _share(OBLIGES, text, sequence) >= 0.5
+    share = _share(RULES, text, sequence)
+    if len(text) < SHORT_TEXT:  # Too little for a share to tell much.
+        return share > 0 or _REQUIREMENT.search(text) is not None
+    return share >= (0.3 if genre.own_names or _share(OBLIGES, text, sequence) >= 0.1 else 0.6)
 
 
-def _cited(text: str, sequence: list[Candidate]) -> list[Candidate]:
-    """An act prints "12." and is cited as "Section 12". Some put a later section in as 12.1."""
-    dotted = sum(len(each.id.number) > 1 for each in sequence)
-    if 2 * dotted >= len(sequence) or not _is_an_act(text):
+def _cited(genre: Genre, sequence: list[Candidate]) -> list[Candidate]:
+    """An act prints "12." and is cited as "Section 12"."""
+    if 2 * sum(each.is_subclause for each in sequence) >= len(sequence) or not genre.is_an_act:
         return sequence
     return [each._replace(id=each.id._replace(text=f"Section {each.id.text}")) for each in sequence]

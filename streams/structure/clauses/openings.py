@@ -16,11 +16,28 @@ from streams.text.body import Body
 REACH = 400
 """No test looks further along a line, which keeps the time linear when a whole file is one line."""
 
-_AMENDED = r"\d{0,3} ?\[(?=\d{1,3}[A-Z]{0,2}\. ?[A-Z(])"
+_NOTE = r"(?:[⁰¹²³⁴-⁹]{1,3}|\^\(\w{1,5}\)|F\d{1,4} )"
+_AMENDED = (
+    rf"(?:(?:\d{{1,3}}|\*|{_NOTE})? ?\[ ?{_NOTE}?|{_NOTE} ?){{1,2}}"
+    r"(?=\d{1,3}[A-Z]{0,3}(?:\. ?[A-Z(“‘\"]|\.? +[A-Z][a-z]| ?(?:\. ){4})|(?i:art|sec))"
+)
 """A consolidated act prints a section that was put in later as "3[12A. Fees", where 3 is a footnote."""
-_PARAGRAPH = re.compile(
-    rf"^(?:[^\S\n]|\u200b)*+(?P<markup>(?:[#>]{{1,6}}[ \xa0]*|[-•][ \xa0]+|【(?=第)|{_AMENDED})?[*_]{{0,3}})(?=\S)",
-    re.MULTILINE,
+_PATH = r"(?:(?i:part|chapter) \d{1,3}[A-Z]?\.){1,3}(?=\d|Chapter )"
+"""An export may label each line with all that stands above it, as in "Part 2.Chapter 1.3.(1)" for section 3(1)."""
+_HAS_PATHS = re.compile(r"\n(?i:part|chapter) \d{1,3}\.[^\t\n]{1,30}\.\(\w{1,4}\)\t")
+_SHORT_NAME = (
+    r"(?:RCW|NRS) (?=\d)|[A-Z][A-Za-z]{0,6}[A-Z] (?=(?:Art|§) \d{1,4}[a-z]?(?: [A-ZÄÖÜ(][^\n.]{0,90})?\n|Anhang)"
+)
+"""Some editions put the law's abbreviation before each number, as in "GG Art 1"."""
+_SIGNS = rf"[#>]{{1,6}}[ \xa0]*|[-•][ \xa0]+|【(?=第)|{_SHORT_NAME}|{_AMENDED}"
+_EMPHASIS = r"(?:<[a-z][^<>\n]{0,120}>(?:</a>)?){0,3}[*_]{0,3}"
+
+BEFORE_NUMBER = rf"(?:{_SIGNS}|{_PATH})?{_EMPHASIS}"
+"""All that may stand between a line's indent and a clause's number."""
+
+_PARAGRAPH, _LABELLED_PARAGRAPH = (
+    re.compile(rf"^(?:[^\S\n]|\u200b)*+(?P<markup>{markup})(?=\S)", re.MULTILINE)
+    for markup in (rf"(?:{_SIGNS})?{_EMPHASIS}", BEFORE_NUMBER)
 )
 _AFTER_SENTENCE = re.compile(
     r"[。！？；.;](?:(?<![.;])[”’）]?|(?<=[a-z\d)]{2}[.;])[”’\")]? )[^\S\n]{0,8}"
@@ -79,12 +96,18 @@ def line_end(text: str, position: int) -> int:
     return min(position + REACH, len(text)) if end < 0 else end
 
 
+def line_above(text: str, position: int) -> str:
+    """The last line with words in it before the one that starts here."""
+    return text[max(0, position - REACH) : position].rstrip().rpartition("\n")[2].strip()
+
+
 def openings(body: Body, wanted: re.Pattern[str]) -> Iterator[Opening]:
     """In order, those at which `wanted` matches."""
     text = body.text
     bold, headings = Marks(body.marks, "bold"), Marks(body.marks, "heading")
     rows = Marks(body.marks, "table_header", "table_row")
-    paragraphs = ((match.end(), match.start("markup"), 0.0) for match in _PARAGRAPH.finditer(text))
+    paragraph = _LABELLED_PARAGRAPH if "\t" in text and _HAS_PATHS.search(text) else _PARAGRAPH
+    paragraphs = ((match.end(), match.start("markup"), 0.0) for match in paragraph.finditer(text))
     run_on = ((match.end(), match.end(), 0.0) for match in _AFTER_SENTENCE.finditer(text))
     set_off = ((match.start(), match.start(), 0.0) for match in _SET_OFF.finditer(text))
     for position, same in groupby(merge(paragraphs, run_on, set_off, _printed_lines(body)), key=lambda each: each[0]):
@@ -124,7 +147,9 @@ def _place(text: str, position: int) -> Place:
     if _AFTER_CHAPTER.search(before):
         return Place.PARAGRAPH if breaks else Place.LINE
     if _GOES_ON.search(before[-12:]):
-        return Place.BROKEN
+        # An enacting formula ends in a comma, and no sentence goes on in capitals.
+        is_new = breaks and before.endswith(",") and before[-6:].islower() and text[position : position + 3].isupper()
+        return Place.LINE if is_new else Place.BROKEN
     if _FINISHED.search(before[-4:]):
         return Place.PARAGRAPH if breaks else Place.RUN_ON
     if not breaks:

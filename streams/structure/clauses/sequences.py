@@ -1,19 +1,30 @@
 """Picks, among the candidates of one style, those whose numbers make the best sequence."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from streams.structure.clause_ids import BARE, TIAO, ClauseId
-from streams.structure.clauses.candidates import Candidate
+from streams.structure.clauses.candidates import Candidate, Look
 
 # What a step from one clause to the next adds to the candidates' own scores.
 _NEXT = 2
+_ALIKE = 0.5
+"""Added where a whole number looks like the one before, which a list inside a clause seldom does."""
 _GAP, _BARE_GAP = -1, -3.5
 _RESTART, _BARE_RESTART = -3, -8
 
 _Order = tuple[tuple[int, ...], int]
+_Key = TypeVar("_Key")
+
+
+class Breaks(NamedTuple):
+    """The places at which a text's numbering may start again."""
+
+    annexes: Sequence[int]
+    laws: Collection[int] = ()
+    """Of the first clause of each further law in the file."""
 
 
 class _Link(NamedTuple):
@@ -35,19 +46,22 @@ def follows(before: ClauseId, after: ClauseId) -> bool:
     if after.insert:
         # Acts disagree on whether 2ZA comes before 2A or after 2Z.
         is_later = after.insert != before.insert if after.style == BARE else after.insert > before.insert
-        return after.number == before.number and is_later
+        return after.number == before.number[: len(after.number)] and is_later
     return after.number in _followers(before.number)
 
 
-def _may_be_amount(found: ClauseId) -> bool:
-    """6.4 may be a quantity that happens to begin a line. 6.4.3 and a code's 1798.100 are not."""
-    return len(found.number) < 3 and found.number[0] < 1000
+def _may_be_amount(candidate: Candidate) -> bool:
+    """6.4 may be a quantity that happens to begin a line. 6.4.3, a code's 1798.100 and "940.19 Battery." are not."""
+    number = candidate.id.number
+    if len(number) == 2 and number[0] > 20 and candidate.has_caption:
+        return False
+    return len(number) < 3 and number[0] < 1000
 
 
 def is_regular(sequence: Sequence[Candidate]) -> bool:
     """Whether most steps miss no number. A gap before what can be no amount is excused."""
     steps = [
-        follows(before.id, after.id) or before.id == after.id or not _may_be_amount(after.id)
+        follows(before.id, after.id) or before.id == after.id or not _may_be_amount(after)
         for before, after in pairwise(sequence)
     ]
     return bool(steps) and sum(steps) >= 0.5 * len(steps)
@@ -59,6 +73,8 @@ class _Chains:
     def __init__(self) -> None:
         self._awaiting: dict[tuple[int, ...], _Link] = {}
         self._at: dict[tuple[int, ...], _Link] = {}
+        self._within: dict[tuple[int, ...], _Link] = {}
+        self._alike: dict[tuple[int, Look], _Link] = {}
         self._orders: list[_Order] = []
         self._front: list[_Link] = []  # Rises in both last number and total.
         self._wordings: set[tuple[str, str]] = set()
@@ -68,13 +84,18 @@ class _Chains:
         return self._front[-1] if self._front else None
 
     def add(self, candidate: Candidate) -> None:
-        gain, before = max(self._ways_to(candidate), key=lambda way: way[0] + (way[1].total if way[1] else 0))
+        number, order = candidate.id.number, candidate.id.order
+        ways = [*self._ways_to(candidate)]
+        look = candidate.look if candidate.id.style == BARE and len(number) == 1 else None
+        if look and (alike := self._alike.get((number[0] - (not candidate.id.insert), look))):
+            ways += [(_NEXT + _ALIKE, alike)] if follows(alike.candidate.id, candidate.id) else []
+        gain, before = max(ways, key=lambda way: way[0] + (way[1].total if way[1] else 0))
         link = _Link(candidate.score + gain + (before.total if before else 0), candidate, before)
         self._wordings.add((candidate.id.text, candidate.rest[:40]))
-        number, order = candidate.id.number, candidate.id.order
-        for known, key in ((self._at, number), *[(self._awaiting, each) for each in _followers(number)]):
-            if key not in known or link.total > known[key].total:
-                known[key] = link
+        _keep_best(self._at, [number], link)
+        _keep_best(self._awaiting, _followers(number), link)
+        _keep_best(self._within, [number[: depth + 1] for depth in range(len(number))], link)
+        _keep_best(self._alike, [(number[0], look)] if look else [], link)
         below = bisect_right(self._orders, order)
         if not below or link.total > self._front[below - 1].total:
             first = bisect_left(self._orders, order)
@@ -84,11 +105,11 @@ class _Chains:
     def _ways_to(self, candidate: Candidate) -> Iterator[tuple[float, _Link | None]]:
         found, bare = candidate.id, candidate.id.style == BARE
         yield int(max(found.number) == 1), None
-        before = (self._at if found.insert else self._awaiting).get(found.number)
+        before = (self._within if found.insert else self._awaiting).get(found.number)
         if before and follows(before.candidate.id, found):
             yield _NEXT, before
         if below := bisect_left(self._orders, found.order):
-            yield _BARE_GAP if bare and _may_be_amount(found) else _GAP, self._front[below - 1]
+            yield _BARE_GAP if bare and _may_be_amount(candidate) else _GAP, self._front[below - 1]
         if parent := self._at.get(found.number[:-1]):
             yield _GAP, parent
         if self.best and not (bare and len(found.number) == 1):  # A bare number that starts again is a list.
@@ -96,13 +117,20 @@ class _Chains:
             yield 0 if repeats else _BARE_RESTART if bare else _RESTART, self.best
 
 
-def best_sequence(candidates: Sequence[Candidate], annexes: Sequence[int]) -> list[Candidate]:
-    """Passes over the numbers that start again in an annex. Annexes are given by their positions."""
+def _keep_best(known: dict[_Key, _Link], keys: Iterable[_Key], link: _Link) -> None:
+    for key in keys:
+        if key not in known or link.total > known[key].total:
+            known[key] = link
+
+
+def best_sequence(candidates: Sequence[Candidate], breaks: Breaks) -> list[Candidate]:
+    """Passes over the numbers that start again in an annex."""
     chains, passed = _Chains(), 0
     annexed: set[int] = set()
     for candidate in candidates:
-        reached = bisect_right(annexes, candidate.start_pos)
-        if chains.best and (annexed or reached > passed) and not _goes_on(chains.best, candidate, annexed):
+        reached = bisect_right(breaks.annexes, candidate.start_pos)
+        is_annexed = (annexed or reached > passed) and candidate.start_pos not in breaks.laws
+        if chains.best and is_annexed and not _goes_on(chains.best, candidate, annexed):
             annexed.add(candidate.id.number[0])
             continue
         passed, annexed = reached, set()
@@ -118,7 +146,8 @@ def best_sequence(candidates: Sequence[Candidate], annexes: Sequence[int]) -> li
 def _goes_on(chain: _Link, candidate: Candidate, annexed: set[int]) -> bool:
     """Whether a candidate behind an annex's heading takes up the main numbering again."""
     last, bare = chain.candidate.id, candidate.id.style == BARE
-    if chain.total <= 0 or (bare and chain.before is None):
+    is_stray = chain.before is None or (chain.before.before is None and not follows(chain.before.candidate.id, last))
+    if chain.total <= 0 or (bare and is_stray):
         return True  # There is no main numbering yet, as when rules are attached to a notice.
     if candidate.score <= 0 or last.number[0] in annexed:
         return False  # The annex has counted as far by itself.

@@ -8,8 +8,11 @@ from streams.structure.clause_ids import BARE
 from streams.structure.clauses.candidates import Candidate
 from streams.structure.clauses.headings import Heading
 from streams.structure.wording import is_title
+from streams.text.scripts import HAN
 
-_LAST_LINE = re.compile(r"\n\s{0,8}((?:\*\*)?(?:[A-Z]|\([A-Z][a-z]{2})[^\n]{2,140}(?<![;:,\s]))\s+\Z")
+_LAST_LINE = re.compile(
+    rf"\n\s{{0,8}}((?:\*\*|#{{1,6}} )?(?:[A-Z]|\([A-Z][a-z]{{2}}|[(（](?=[{HAN}]))[^\n]{{2,140}}(?<![;:,\s]))\s+\Z"
+)
 _FINISHED = (".", ";", ")", "]")
 
 
@@ -18,7 +21,7 @@ def with_side_notes(text: str, items: Sequence[Heading | Candidate]) -> list[Hea
     untitled = [
         (before, item)
         for before, item in pairwise([None, *items])
-        if isinstance(item, Candidate) and item.rest and not item.is_titled
+        if isinstance(item, Candidate) and (item.rest or _is_section(item)) and not item.is_titled
     ]
     notes = [(before, item, note) for before, item in untitled if (note := _line_above(text, before, item))]
     is_custom = len(notes) >= max(4, 0.7 * len(untitled))
@@ -41,6 +44,9 @@ def _line_above(text: str, before: Heading | Candidate | None, item: Candidate) 
 
 def _is_plainly_a_title(text: str, item: Candidate, note: re.Match[str]) -> bool:
     """For a document in which most sections have none."""
-    is_section = item.id.style in (BARE, "Section") and len(item.id.number) == 1
     after_a_sentence = text[max(0, note.start() - 9) : note.start()].rstrip().endswith(_FINISHED)
-    return is_section and after_a_sentence and not note[1].endswith(".")
+    return _is_section(item) and after_a_sentence and not note[1].endswith(".")
+
+
+def _is_section(item: Candidate) -> bool:
+    return item.id.style in (BARE, "Section") and len(item.id.number) == 1
