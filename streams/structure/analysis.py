@@ -7,6 +7,7 @@ from streams.structure.chunking import Piece, cut
 from streams.structure.citations.locating import Locator
 from streams.structure.citations.names import own_names
 from streams.structure.citations.references import Reference, references
+from streams.structure.clause_warnings import clause_warnings
 from streams.structure.provisions.finding import outline
 from streams.structure.provisions.tree import Provision
 from streams.structure.sections import sections
@@ -32,4 +33,5 @@ def analyse(body: Body, options: Chunker) -> Structure:
     names = own_names(body.text, next((each.clause_id for each in found if each.clause_id), None))
     cited = references(body.text, locator, [*names, title] if title else names)
     pieces = cut(body, options, found, locator.tree)
-    return Structure(title, pieces, body.warnings, provisions, divisions, cited, names)
+    warnings = [*body.warnings, *clause_warnings(body, found)]
+    return Structure(title, pieces, warnings, provisions, divisions, cited, names)
