@@ -17,7 +17,7 @@ from typing import NamedTuple
 import pymupdf
 
 from benchmarks import measure
-from streams.documents.receipts import part_pages, parts
+from streams.documents.receipts import range_count, range_pages
 from streams.flows import Chunker
 from streams.reading.assembly import assemble
 from streams.reading.kinds import HEAD, kind_of
@@ -76,8 +76,8 @@ def body_of(name: str, content: bytes) -> Body:
         return resolve_name(reader)(content, Limits())
     pages = []
     with pymupdf.open(stream=content) as document:
-        for part in range(parts(len(document))):
-            numbers = part_pages(len(document), part)
+        for part in range(range_count(len(document))):
+            numbers = range_pages(len(document), part)
             pages += compose([textlayer.read(document[n - 1].get_displaylist(), Page(page_num=n)) for n in numbers])
     return assemble(pages)
 

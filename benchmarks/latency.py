@@ -19,6 +19,7 @@ import msgspec
 import numpy as np
 
 from streams.catalog.entries import Collection, DocumentEntry, Run
+from streams.documents.view import Selection
 from streams.names import digest, now, scope_key
 from streams.pipeline import Pipeline, open_pipeline
 from streams.records import Box, Metadata, Passage, Scope
@@ -123,11 +124,15 @@ def keep_adding(home: Path, name: str, lean: np.ndarray, first: int, started: Ev
     asyncio.run(add())
 
 
-async def time_searches(pipeline: Pipeline, what: str, queries: list[str], **filters: str) -> None:
+async def time_searches(
+    pipeline: Pipeline, what: str, queries: list[str], doc_id: str | None = None, clause_id: str | None = None
+) -> None:
     times, began_cpu = [], time.process_time()
     for query in queries:
         began = time.perf_counter()
-        hits = await search(pipeline.view(SCOPE), query, 10, **filters)
+        hits = await search(
+            pipeline.view(SCOPE, Selection(frozenset([doc_id]) if doc_id else None)), query, 10, clause_id
+        )
         times.append(1000 * (time.perf_counter() - began))
         assert len(hits) == 10, f"{query!r} found {len(hits)} hits"
     p50, p95 = np.percentile(times, [50, 95])

@@ -20,6 +20,7 @@ from benchmarks.measure import corpus
 from scripts.local_model import LARGE, local_model
 from scripts.servers.tools import CACHE
 from streams.documents.sources import Upload
+from streams.documents.view import Selection
 from streams.extraction import terms, values
 from streams.extraction.evidence import locate
 from streams.flows import Flow
@@ -125,7 +126,7 @@ def score(found: list[Triple], gold: list[Triple], filtered: bool = True) -> Sco
 async def extract(pipeline: Pipeline, scope: Scope, flow: Flow, sentence: Sentence) -> list[graph.Fact]:
     await pipeline.ingest(scope, Upload(f"{sentence.id}.txt", sentence.text.encode()), flow, sentence.id)
     await pipeline.wait(scope, sentence.id)
-    return await graph.facts(pipeline.view(scope), graph.Filter(doc_id=sentence.id))
+    return await graph.facts(pipeline.view(scope, Selection(frozenset([sentence.id]))))
 
 
 async def measure(pipeline: Pipeline, name: str, folder: Path, sample: int | None) -> None:

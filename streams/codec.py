@@ -88,6 +88,11 @@ def encode(record: Record) -> bytes:
     return out.getvalue()
 
 
+def kind_of(data: bytes) -> type | None:
+    """The class of the record that these bytes open as, in any released schema."""
+    return _writers().get(data[:10], (None, None))[0]
+
+
 def decode(data: bytes) -> Record:
     """Raises BadInput for anything but a whole record."""
     if not data.startswith(MARKER):

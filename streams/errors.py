@@ -32,6 +32,16 @@ class Unavailable(PagetrailError):
         return "{} is unavailable: {}".format(*self.args)
 
 
+class Misconfigured(Unavailable):
+    """The server answers, but refuses these settings or this release.
+
+    No document is to blame, so stages wait as in an outage, and carry on once a right or a key has been restored.
+    """
+
+    def __str__(self) -> str:
+        return "{} cannot be used: {}".format(*self.args)
+
+
 class DiskFull(PagetrailError):
     """The local disk has no room. The process stops, and its work is picked up again later."""
 

@@ -5,15 +5,22 @@ import json
 import re
 import time
 import unicodedata
+import uuid
+from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import PurePosixPath
 
 from streams.errors import UsageError
-from streams.records import Metadata, Scope
+from streams.records import Scope
 
 NAME_BYTES = 200
 """An id is one part of a path, and most file systems allow those 255 bytes."""
 
-_IMAGE_KEY = re.compile(r"runs/(?P<run>[0-9a-f]{32})/(?P<doc>[^/]+)/pages/page_\d+\.(png|jpg)")
+SECOND = 10**6
+ABANDONED_AFTER = 6 * 3600 * SECOND
+"""How long a request may take, with its upload, before the sweep takes what it wrote for abandoned."""
+
+_IMAGE_KEY = re.compile(r"runs/(?P<part>[0-9a-f]{32})/(?P<doc>[^/]+)/pages/page_(?P<page>\d{1,9})\.(png|jpg)")
 
 
 def now() -> int:
@@ -24,6 +31,23 @@ def now() -> int:
 def digest(*parts: object) -> str:
     """32 hex digits that differ whenever any part does, whatever characters the parts hold."""
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+def sibling_id(run_id: str) -> str:
+    """The runs of one file in one collection, and their parts, share the first half of their ids."""
+    return run_id[:16] + uuid.uuid4().hex[16:]
+
+
+def same_file(run_id: str, other_id: str) -> bool:
+    """So what cites one run, such as an answer or an image's path, holds for the other."""
+    return run_id[:16] == other_id[:16]
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A sentence to follow a message about a name that may be mistyped, or nothing."""
+    folded = {each.casefold(): each for each in known}
+    close = get_close_matches(name.casefold(), folded, 1, 0.5)
+    return f" Did you mean {folded[close[0]]!r}?" if close else ""
 
 
 def scope_key(scope: Scope) -> str:
@@ -67,16 +91,16 @@ def source_key(object_id: str) -> str:
 
 
 def run_prefix(run_id: str) -> str:
-    """Every object that a run writes is under this."""
+    """Every object of a run, or of one of its parts, is under this."""
     return f"runs/{run_id}/"
 
 
-def image_key(metadata: Metadata, page_num: int, image_format: str) -> str:
+def image_key(part_id: str, doc_id: str, page_num: int, image_format: str) -> str:
     ending = "jpg" if image_format == "jpeg" else "png"
-    return f"{run_prefix(metadata.run_id)}{metadata.id}/pages/page_{page_num}.{ending}"
+    return f"{run_prefix(part_id)}{doc_id}/pages/page_{page_num}.{ending}"
 
 
-def image_owner(key: str) -> tuple[str, str] | None:
-    """The document id and run id in a page image's key, or None for any other text."""
+def image_owner(key: str) -> tuple[str, str, int] | None:
+    """The document id, part id and page number in a page image's key, or None for any other text."""
     match = _IMAGE_KEY.fullmatch(key)
-    return (match["doc"], match["run"]) if match else None
+    return (match["doc"], match["part"], int(match["page"])) if match else None

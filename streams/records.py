@@ -43,6 +43,13 @@ class Submission(Struct, kw_only=True):
     uri: str | None = None  # s3://bucket/key, in a bucket that the settings allow.
     remove: bool = False  # Delete the document that id or uri names.
     submitted_at: int | None = None  # Microseconds since 1970; by default the message's time. The latest request wins.
+    # What a person has entered about the document. What is left out stays as it is.
+    attributes: dict[str, bool | int | float | str] = {}
+    title: str | None = None
+    aliases: list[str] = []
+    work: str | None = None
+    effective: str | None = None  # YYYY-MM-DD.
+    until: str | None = None  # The first day out of force.
 
 
 class Document(Struct, kw_only=True):

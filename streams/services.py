@@ -5,7 +5,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from streams.catalog import Catalog
+from streams.catalog.entries import EmbeddingModel, Run
 from streams.errors import UsageError
 from streams.models.embeddings import Embedder
 from streams.reading.pool import ParserPool
@@ -26,6 +29,7 @@ class Services:
         self.page_table: MutableMapping[str, bytes] = {}
         """The Kafka runner puts a Faust table here."""
         self._cleanup = cleanup
+        self._embedders: dict[EmbeddingModel, Embedder] = {}
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -43,11 +47,32 @@ class Services:
         self._cleanup.push_async_callback(pool.close)
         return pool
 
-    @cached_property
+    @property
     def embedder(self) -> Embedder:
-        embedder = Embedder(self.settings.embeddings)
-        self._cleanup.callback(embedder.close)
-        return embedder
+        """That of the model which new collections get."""
+        return self.embedder_of(EmbeddingModel.of(self.settings.embeddings))
+
+    def embedder_of(self, model: EmbeddingModel) -> Embedder:
+        """Raises UsageError if the model is a served one and the settings name no server."""
+        if model not in self._embedders:
+            settings = self.settings.embeddings
+            if model.served and not settings.base_url:
+                raise UsageError(f"The collection's model, {model.name}, is a served one. Set embeddings.base_url.")
+            own = {name: getattr(model, name) for name in ("pooling", "query_prefix", "passage_prefix")}
+            own |= {"model": model.name, "base_url": settings.base_url if model.served else None}
+            own |= {} if model.name == settings.model else {"scripts": None}
+            self._embedders[model] = Embedder(settings.model_copy(update=own))
+            self._cleanup.callback(self._embedders[model].close)
+        return self._embedders[model]
+
+    def embedding_model_named(self, name: str) -> EmbeddingModel:
+        """Format 1 stored only a model's name, and took the rest from the settings."""
+        settings = self.settings.embeddings
+        is_set = name == settings.model
+        return replace(EmbeddingModel.of(settings), key=name) if is_set else EmbeddingModel(name=name, key=name)
+
+    def embedder_for(self, run: Run) -> Embedder:
+        return self.embedder_of(run.embedding or self.embedding_model_named(run.embedding_model))
 
     @cached_property
     def llm(self) -> "LanguageModel":

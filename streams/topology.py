@@ -28,6 +28,9 @@ TOPICS: dict[type, str] = {
 }
 
 
+Branches = tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Stage:
     name: str
@@ -36,8 +39,8 @@ class Stage:
     writes: tuple[type, ...] = ()
     store: str | None = None
     """The store that it fills."""
-    owes: Callable[[Flow, Any], tuple[str, ...]] = lambda flow, record: ()
-    """The receipts that a record leads to. With all of them there it is passed over; if it is bad, they fail."""
+    ends: Callable[[Flow], Branches] = lambda flow: ()
+    """The branches of a flow whose receipts it leaves, one for each chunk."""
     concurrency: Callable[[Settings], int] = lambda settings: 8
     """How many records one process works on at once."""
     ordered: bool = False
@@ -50,11 +53,15 @@ class Stage:
         return tuple(TOPICS[kind] for kind in self.reads)
 
 
-def _only(branch: str) -> Callable[[Flow, Any], tuple[str, ...]]:
-    return lambda flow, record: (branch,)
+def _with_facts(branch: str) -> Callable[[Flow], Branches]:
+    return lambda flow: (branch,) if flow.gives_facts else ()
 
 
-STAGES = (
+def _by_schema(branch: Callable[[str], str]) -> Callable[[Flow], Branches]:
+    return lambda flow: tuple(branch(schema.name) for schema in flow.row_schemas)
+
+
+STAGES = [
     Stage("librarian", librarian.admit, (r.Submission,), (r.Document, r.TextDocument), "catalog", ordered=True),
     Stage(
         "decoder",
@@ -62,7 +69,6 @@ STAGES = (
         (r.Document,),
         (r.Pages, r.Document),
         "objects",
-        _only(CHUNKED),
         concurrency=lambda settings: settings.decoding.processes + 1,
         forget=decoder.forget,
     ),
@@ -71,45 +77,51 @@ STAGES = (
         chunker.chunk,
         (r.Pages, r.TextDocument),
         (r.Chunk,),
-        owes=_only(CHUNKED),
         concurrency=lambda settings: 4,
         ordered=True,
         forget=chunker.forget,
     ),
-    Stage("embedder", embedder.embed_chunk, (r.Chunk,), (r.DocumentEmbeddings,), owes=_only(SEARCHABLE)),
-    Stage("vector-writer", writers.write_chunks, (r.DocumentEmbeddings,), (), "vectors", _only(SEARCHABLE)),
+    Stage("embedder", embedder.embed_chunk, (r.Chunk,), (r.DocumentEmbeddings,)),
+    Stage("vector-writer", writers.write_chunks, (r.DocumentEmbeddings,), (), "vectors", lambda flow: (SEARCHABLE,)),
     Stage(
         "extractor",
         extractor.extract,
         (r.Chunk,),
         (r.Triples, r.EntityContexts, r.Rows),
-        owes=lambda flow, chunk: flow.extraction_branches,
+        ends=lambda flow: ("extracted",) if flow.extracts else (),
         concurrency=lambda settings: 2 * settings.llm.concurrency,
     ),
-    Stage("triple-writer", writers.write_triples, (r.Triples,), (), "graph", _only("triples")),
+    Stage("triple-writer", writers.write_triples, (r.Triples,), (), "graph", _with_facts("triples")),
+    Stage("entity-embedder", embedder.embed_entities, (r.EntityContexts,), (r.GraphEmbeddings,)),
+    Stage("entity-writer", writers.write_entities, (r.GraphEmbeddings,), (), "vectors", _with_facts("entities")),
+    Stage("row-writer", rows.write_rows, (r.Rows,), (), "rows", _by_schema(rows_branch)),
+    Stage("row-embedder", rows.embed_rows, (r.Rows,), (r.RowEmbeddings,)),
     Stage(
-        "entity-embedder", embedder.embed_entities, (r.EntityContexts,), (r.GraphEmbeddings,), owes=_only("entities")
+        "row-vector-writer", rows.write_row_vectors, (r.RowEmbeddings,), (), "vectors", _by_schema(row_vectors_branch)
     ),
-    Stage("entity-writer", writers.write_entities, (r.GraphEmbeddings,), (), "vectors", _only("entities")),
-    Stage(
-        "row-writer",
-        rows.write_rows,
-        (r.Rows,),
-        store="rows",
-        owes=lambda flow, record: (rows_branch(record.row_schema.name),),
-    ),
-    Stage(
-        "row-embedder",
-        rows.embed_rows,
-        (r.Rows,),
-        (r.RowEmbeddings,),
-        owes=lambda flow, record: (row_vectors_branch(record.row_schema.name),),
-    ),
-    Stage(
-        "row-vector-writer",
-        rows.write_row_vectors,
-        (r.RowEmbeddings,),
-        store="vectors",
-        owes=lambda flow, record: (row_vectors_branch(record.schema_name),),
-    ),
-)
+]
+
+
+def branches(flow: Flow) -> Branches:
+    """The receipts that every chunk needs before a run is finished."""
+    return tuple(branch for stage in STAGES for branch in stage.ends(flow))
+
+
+def _downstream(stage: Stage) -> list[Stage]:
+    """The stage, and all that its records reach. A stage stands after those that feed it."""
+    reached = [stage]
+    for later in STAGES[STAGES.index(stage) + 1 :]:
+        if any(kind in each.writes for each in reached for kind in later.reads):
+            reached.append(later)
+    return reached
+
+
+def receipts_due(stage: Stage, flow: Flow, record: r.RunRecord) -> Branches:
+    """The receipts that a record leads to. With all of them there it is passed over; if it is bad, they fail."""
+    if isinstance(record, r.Document | r.TextDocument | r.Pages):
+        return (CHUNKED,)
+    due = tuple(branch for each in _downstream(stage) for branch in each.ends(flow))
+    if isinstance(record, r.Rows | r.RowEmbeddings):
+        schema = record.row_schema.name if isinstance(record, r.Rows) else record.schema_name
+        return tuple(branch for branch in due if branch in (rows_branch(schema), row_vectors_branch(schema)))
+    return due

@@ -6,6 +6,7 @@ import yaml
 from hypothesis import settings as hypothesis
 
 from benchmarks.measure import CORPUS, NO_CORPUS
+from pagetrail import AsyncLibrary
 from scripts.servers import Cluster, Ports
 from streams.pipeline import open_pipeline
 from streams.settings import Settings
@@ -41,6 +42,12 @@ def settings(tmp_path):
 async def pipeline(settings):
     async with open_pipeline(settings) as pipeline:
         yield pipeline
+
+
+@pytest.fixture
+def library(pipeline):
+    """The async API, on the same stores."""
+    return AsyncLibrary(pipeline, "default")
 
 
 def _servers_or_skip(cluster):

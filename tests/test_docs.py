@@ -80,8 +80,8 @@ def test_every_setting_is_documented():
 
 async def test_the_example_stage_runs(pipeline, monkeypatch):
     exec(blocks(ROOT / "docs" / "extending.md", "python")[0], example := {})
-    monkeypatch.setattr(Flow, "branches", ("vectors", "words"))
-    async with pipeline.runner.working([*STAGES, example["WORD_COUNTER"]]):
+    monkeypatch.setattr("streams.topology.STAGES", stages := [*STAGES, example["WORD_COUNTER"]])
+    async with pipeline.runner.working(stages):
         await pipeline.ingest(SCOPE, Upload("note.txt", b"Three words here"), Flow(name="counting"), "note")
         status = await pipeline.wait(SCOPE, "note")
     assert await pipeline.services.stores.objects.get(f"runs/{status.run_id}/words/0") == b"3"

@@ -20,7 +20,7 @@ from streams.search import rows
 from streams.search.hits import search
 from streams.settings import Settings
 from streams.settings.llm import LLM
-from tests.support.documents import ingest, pdf
+from tests.support.documents import ingest, pdf, within
 from tests.support.model_server import MODEL, ModelServer, error, every_mode
 from tests.support.workers import Site, eventually, finished, produce
 
@@ -138,7 +138,7 @@ async def test_a_flow_can_keep_chunks_within_a_page(user, tmp_path):
 
 async def test_a_search_can_be_kept_to_a_document_or_a_clause(user):
     law, amended = await user.ingest("law.pdf", LAW), await user.ingest("amended.pdf", AMENDED)
-    assert {hit.doc_id for hit in await search(user.view, "a person", doc_id=amended.doc_id)} == {amended.doc_id}
+    assert {hit.doc_id for hit in await search(within(user.view, amended.doc_id), "a person")} == {amended.doc_id}
     hits = await search(user.view, "a person", clause_id="Article 1")
     assert sorted((hit.doc_id, hit.clause_id) for hit in hits) == [
         (each.doc_id, "Article 1") for each in (amended, law)
@@ -175,7 +175,7 @@ async def test_a_deleted_document_is_gone_at_once_and_swept_later(user):
     assert (await user.found("keeper"), await user.defined()) == ([], set())
     with pytest.raises(NotFound):
         await documents.text(user.view, status.doc_id)
-    await user.pipeline.upkeep.sweep_at_once()
+    await user.pipeline.upkeep.sweep.at_once()
     assert [key async for key in user.pipeline.services.stores.objects.keys(run_prefix(status.run_id))] == []
 
 

@@ -72,7 +72,7 @@ _clean = {}
 
 @pytest.fixture
 async def clean(tmp_path, monkeypatch):
-    monkeypatch.setattr("streams.documents.receipts.PART_PAGES", 1)
+    monkeypatch.setattr("streams.documents.receipts.RANGE_PAGES", 1)
     if not _clean:
         async with open_services(Settings(home=tmp_path / "clean")) as services:
             world = World(services, 0, monkeypatch)
@@ -135,7 +135,7 @@ class Story:
 
 async def tend(world):
     await world.pipeline.upkeep.resume_stalled(names.now())
-    await world.pipeline.upkeep.sweep(names.now())
+    await world.pipeline.upkeep.sweep.once(names.now())
 
 
 async def storm(world, story, turns):
@@ -190,7 +190,7 @@ async def simulate(seed, turns, clean, settings, monkeypatch):
         kept, sources = set(), set()
         announced = {(event.metadata.run_id, event.state) for event in (codec.decode(m.value) for m in world.events)}
         for (scope, doc_id), history in story.asked.items():
-            found = [each async for each in statuses(services, scope) if each.doc_id == doc_id]
+            found = [each async for each in statuses(world.pipeline.view(scope)) if each.doc_id == doc_id]
             visible = await seen(world, scope, doc_id)
             if not history or history[-1] is None:
                 assert (found, visible) == ([], ([], []))
@@ -203,8 +203,8 @@ async def simulate(seed, turns, clean, settings, monkeypatch):
             else:
                 assert (status.state, visible) == ("done", clean[history[-1]])
                 assert await documents.get(world.pipeline.view(scope), doc_id) == VERSIONS[history[-1]][1]
-            kept |= {status.run_id, status.live_run_id}
             entry = await services.catalog.document(scope, doc_id)
+            kept |= {each for run in entry.runs for each in run.storage}
             held = [
                 entry.wanted.source,
                 entry.live and entry.live.source,

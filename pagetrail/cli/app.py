@@ -1,31 +1,24 @@
-"""What all commands share: options, the library, and exit statuses."""
+"""What all commands share: the library and exit statuses."""
 
 import logging
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from streams import __version__
-from streams.errors import PagetrailError, UsageError
+from pagetrail import __version__
+from pagetrail.cli.output import PlainText, say
+from pagetrail.errors import Misconfigured, PagetrailError, UsageError
 
 if TYPE_CHECKING:
-    from streams.pipeline import Pipeline
-    from streams.records import Scope
-    from streams.settings import Settings
+    from pagetrail import AsyncCollection, AsyncLibrary, Listener
 
-S = TypeVar("S")
 T = TypeVar("T")
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-Collection = Annotated[str, typer.Option("--collection", "-c", help="The collection.")]
-User = Annotated[str, typer.Option("--user", "-u", help="The tenant.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-DocId = Annotated[str, typer.Argument(metavar="DOC_ID", help="A document's id, as `status` lists it.")]
 
 
 def _version(asked: bool) -> None:
@@ -44,25 +37,20 @@ def pagetrail(
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    handler = logging.StreamHandler()
+    handler.setFormatter(PlainText())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING)
 
 
-def run(action: "Callable[[Pipeline], Awaitable[T]]") -> T:
-    from streams.pipeline import open_pipeline
-
-    return run_with(open_pipeline, action)
-
-
-def run_with(opener: "Callable[[Settings], AbstractAsyncContextManager[S]]", action: Callable[[S], Awaitable[T]]) -> T:
+def run(action: "Callable[[AsyncLibrary], Awaitable[T]]", user: str = "default") -> T:
     """Runs a command's body, and turns a failure into its message and exit status."""
     import asyncio
 
-    from streams.settings import load_settings
-    from streams.stores.faults import Misconfigured
+    from pagetrail import open_async
 
     async def main() -> T:
-        async with opener(load_settings()) as opened:
-            return await action(opened)
+        async with open_async(user=user) as library:
+            return await action(library)
 
     try:
         return asyncio.run(main())
@@ -88,8 +76,29 @@ async def until_stopped(work: Coroutine[Any, Any, None]) -> None:
         await task
 
 
-def run_in(user: str, collection: str, action: "Callable[[Pipeline, Scope], Awaitable[T]]") -> T:
-    from streams.names import check_scope
-    from streams.records import Scope
+def chosen(collections: list[str] | None) -> str:
+    """The one collection of a command that takes no more."""
+    *others, last = collections or ["default"]
+    if {*others} - {last}:
+        say(f"Only `search` takes several collections. This uses the last, {last!r}.", "yellow", stderr=True)
+    return last
 
-    return run(lambda library: action(library, check_scope(Scope(user, collection))))
+
+def run_in(user: str, collection: list[str] | None, action: "Callable[[AsyncCollection], Awaitable[T]]") -> T:
+    return run(lambda library: action(library.collection(chosen(collection))), user)
+
+
+def run_shown(
+    user: str,
+    collection: list[str] | None,
+    as_json: bool,
+    action: "Callable[[AsyncCollection, Listener], Awaitable[T]]",
+) -> T:
+    """For a command that processes documents, with a display of how they go."""
+    from pagetrail.cli.progress import Display
+
+    async def shown(library: "AsyncLibrary") -> T:
+        with Display(as_json, library.settings.runner == "embedded") as display:
+            return await action(library.collection(chosen(collection)), display)
+
+    return run(shown, user)

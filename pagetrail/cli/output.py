@@ -1,5 +1,6 @@
 """Printing, for people and for scripts. Documents' words are never read as markup or terminal codes."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -10,10 +11,18 @@ import typer
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from streams.documents.status import Status
+    from pagetrail.results import Status
+
+PAGE = 4096
+"""How many results a command fetches at a time."""
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _COLOURS = {"done": "green", "partial": "yellow", "failed": "red"}
+
+
+class PlainText(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _CONTROL.sub("\ufffd", super().format(record))
 
 
 def console(stderr: bool = False) -> "Console":
@@ -46,9 +55,9 @@ def count(number: int, noun: str) -> str:
 
 
 def citation(title: str, clause_id: str | None, page_nums: Sequence[int]) -> str:
-    from streams.text.spans import ranges
+    from pagetrail.api.wording import page_ranges
 
-    pages = f"{'pp.' if len(page_nums) > 1 else 'p.'} {ranges(page_nums)}" if page_nums else None
+    pages = f"{'pp.' if len(page_nums) > 1 else 'p.'} {page_ranges(page_nums)}" if page_nums else None
     return " · ".join(filter(None, (title, clause_id, pages)))
 
 
@@ -66,6 +75,14 @@ def show_status(status: "Status", as_json: bool) -> None:
     kept = status.live_run_id not in (None, status.run_id)
     for note in filter(None, (status.error, *status.warnings, "The earlier version is still live." if kept else None)):
         say(f"{'':<10} {note}", "dim")
+    details: dict[str, object] = {
+        **status.attributes,
+        "aliases": ", ".join(status.aliases) or None,
+        "work": status.work,
+    }
+    details |= {"effective": status.effective, "until": status.until}
+    if entered := [f"{key}={value}" for key, value in details.items() if value is not None]:
+        say(f"{'':<10} {'  '.join(entered)}", "dim")
     return None
 
 

@@ -2,24 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 from mcp.server.mcpserver import Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from pagetrail import AsyncCollection, AsyncLibrary, __version__
+from pagetrail.errors import PagetrailError
 from pagetrail.mcp import results
-from streams import __version__
-from streams.documents import content as documents
-from streams.documents import status
-from streams.documents.view import View
-from streams.errors import PagetrailError
-from streams.graph import facts as graph
-from streams.names import check_scope
-from streams.pipeline import Pipeline
-from streams.records import Scope
-from streams.search import hits as searching
 
 INSTRUCTIONS = (
     "Searches a library of documents. Start with `search`, then `read_clause` for a whole clause, and "
@@ -31,28 +23,36 @@ DocId = Annotated[str, Field(description="A `doc_id` from an earlier result.")]
 InDocument = Annotated[str | None, Field(description="Only in the document with this `doc_id`.")]
 Collection = Annotated[str | None, Field(description="Another of the user's collections.")]
 After = Annotated[str | None, Field(description="The `next` of the result before, to go on.")]
+Where = Annotated[dict[str, Any] | None, Field(description='Only documents with these attributes: {"region": "CN"}.')]
+AsOf = Annotated[str | None, Field(description="The versions in force on this day, YYYY-MM-DD. By default, today.")]
 Limit = Annotated[int, Field(ge=1, le=200)]
 
 
-def create_server(library: Pipeline, scope: Scope) -> MCPServer:
+def create_server(library: AsyncLibrary, default: str) -> MCPServer:
     server = MCPServer("pagetrail", instructions=INSTRUCTIONS, version=__version__)
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
 
     @contextmanager
-    def reading(collection: str | None) -> Iterator[View]:
+    def reading(collection: str | None) -> Iterator[AsyncCollection]:
         """The SDK shows the agent only a ToolError's message."""
         try:
-            yield library.view(check_scope(Scope(scope.user, collection or scope.collection)))
+            yield library.collection(collection or default)
         except PagetrailError as error:
             raise ToolError(str(error)) from error
 
     @tool
     async def search(
-        query: str, k: Annotated[int, Field(ge=1, le=50)] = 5, doc_id: InDocument = None, collection: Collection = None
+        query: str,
+        k: Annotated[int, Field(ge=1, le=50)] = 5,
+        doc_id: InDocument = None,
+        collection: Collection = None,
+        where: Where = None,
+        as_of: AsOf = None,
     ) -> results.Hits:
         """Find passages by keywords and meaning, best first."""
-        with reading(collection) as view:
-            return results.Hits([*map(results.hit, await searching.search(view, query, k, doc_id))])
+        with reading(collection) as of:
+            hits = await of.search(query, k, doc=doc_id, where=where, as_of=as_of)
+            return results.Hits([*map(results.hit, hits)], hits.warnings)
 
     @tool
     async def facts(
@@ -63,11 +63,17 @@ def create_server(library: Pipeline, scope: Scope) -> MCPServer:
         limit: Limit = 25,
         after: After = None,
         collection: Collection = None,
+        where: Where = None,
+        as_of: AsOf = None,
     ) -> results.Facts:
         """List facts of the knowledge graph, each with the words that state it. Narrow them by names or IRIs."""
-        with reading(collection) as view:
-            page = await graph.page(view, graph.Filter(subject, predicate, object, doc_id=doc_id), limit, after)
-            return results.Facts([await results.fact(view, each) for each in page.facts], page.next)
+        with reading(collection) as of:
+            found = await of.facts(
+                subject, predicate, object, limit=limit, after=after, doc=doc_id, where=where, as_of=as_of
+            )
+            cited = {each.doc_id for fact in found for each in fact.evidence}
+            titles = {each: (await of.document(each)).title for each in cited}
+            return results.Facts([results.fact(each, titles) for each in found], found.next, found.warnings)
 
     @tool
     async def read_clause(
@@ -76,17 +82,17 @@ def create_server(library: Pipeline, scope: Scope) -> MCPServer:
         collection: Collection = None,
     ) -> results.Passage:
         """Read one whole clause of a document."""
-        with reading(collection) as view:
-            return results.clause(await documents.clause(view, doc_id, clause_id))
+        with reading(collection) as of:
+            return results.clause(await (await of.document(doc_id)).clause(clause_id))
 
     @tool
     async def get_page_image(
         doc_id: DocId, page_num: Annotated[int, Field(ge=1)], collection: Collection = None
     ) -> list[str | Image]:
         """See an original page. `page_num` is one of a result's `page_nums`, not the printed number."""
-        with reading(collection) as view:
-            image = await documents.page_image(view, doc_id, page_num)
-            caption = results.citation(await graph.title(view, doc_id), None, [page_num])
+        with reading(collection) as of:
+            document = await of.document(doc_id)
+            image, caption = await document.page_image(page_num), results.citation(document.title, None, [page_num])
             return [caption, Image(data=image.data, format=image.kind.removeprefix("image/"))]
 
     @tool
@@ -95,11 +101,13 @@ def create_server(library: Pipeline, scope: Scope) -> MCPServer:
         limit: Limit = 50,
         after: After = None,
         collection: Collection = None,
+        where: Where = None,
+        as_of: AsOf = None,
     ) -> results.Documents:
-        """List the documents, to learn their ids."""
-        with reading(collection) as view:
-            page = await status.page(view.services, view.scope, status.Filter(words=name), limit, after or "")
-            listed = [results.Document(each.doc_id, each.title, each.state, each.pages) for each in page.documents]
-            return results.Documents(listed, page.next)
+        """List the documents, to learn their ids and attributes."""
+        with reading(collection) as of:
+            found = await of.documents(words=name, limit=limit, after=after, where=where, as_of=as_of)
+            listed = [results.Document(e.doc_id, e.title, e.state, e.pages, e.attributes) for e in found]
+            return results.Documents(listed, found.next, found.warnings)
 
     return server

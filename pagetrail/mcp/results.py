@@ -2,12 +2,8 @@
 
 from dataclasses import dataclass
 
-from streams.documents import content as documents
-from streams.documents.view import View
-from streams.graph import facts as graph
-from streams.records import Evidence
-from streams.search import hits as search
-from streams.text.spans import ranges
+from pagetrail import results
+from pagetrail.api.wording import page_ranges
 
 
 @dataclass
@@ -25,6 +21,7 @@ class Passage:
 @dataclass
 class Hits:
     hits: list[Passage]
+    warnings: list[str]
 
 
 @dataclass
@@ -39,6 +36,7 @@ class Fact:
 class Facts:
     facts: list[Fact]
     next: str | None
+    warnings: list[str]
 
 
 @dataclass
@@ -47,35 +45,38 @@ class Document:
     title: str
     state: str
     pages: int
+    attributes: dict[str, str | int | float | bool]
 
 
 @dataclass
 class Documents:
     documents: list[Document]
     next: str | None
+    warnings: list[str]
 
 
 def citation(title: str, clause_id: str | None, page_nums: list[int]) -> str:
-    pages = page_nums and f"page{'s' * (len(page_nums) > 1)} {ranges(page_nums)}"
+    pages = page_nums and f"page{'s' * (len(page_nums) > 1)} {page_ranges(page_nums)}"
     return ", ".join(part for part in (title, clause_id, pages) if part)
 
 
-def _passage(text: str, title: str, place: search.Hit | Evidence, page_nums: list[int], end_pos: int) -> Passage:
+def _passage(
+    text: str, title: str, place: results.Hit | results.Evidence, page_nums: list[int], end_pos: int
+) -> Passage:
     cited = citation(title, place.clause_id, page_nums)
     return Passage(text, cited, place.doc_id, place.chunk_id, place.clause_id, page_nums, place.start_pos, end_pos)
 
 
-def hit(found: search.Hit) -> Passage:
+def hit(found: results.Hit) -> Passage:
     return _passage(found.content, found.title, found, found.page_nums, found.end_pos)
 
 
-def clause(found: documents.Clause) -> Passage:
+def clause(found: results.Clause) -> Passage:
     return _passage(found.text, found.title, found.evidence[0], found.page_nums, found.evidence[-1].end_pos)
 
 
-async def fact(view: View, found: graph.Fact) -> Fact:
+def fact(found: results.Fact, titles: dict[str, str]) -> Fact:
     evidence = [
-        _passage(each.quote, await graph.title(view, each.doc_id), each, each.page_nums, each.end_pos)
-        for each in found.evidence
+        _passage(each.quote, titles[each.doc_id], each, each.page_nums, each.end_pos) for each in found.evidence
     ]
     return Fact(found.subject, found.predicate, found.object, evidence)

@@ -8,11 +8,7 @@ from urllib.parse import urlsplit
 from fastapi import Depends, HTTPException, Query, Request
 from fastapi.security import HTTPBearer
 
-from streams.documents.view import View
-from streams.names import check_scope
-from streams.operations.keys import Keys
-from streams.pipeline import Pipeline
-from streams.records import Scope
+from pagetrail import AsyncCollection, AsyncLibrary
 
 
 @dataclass(frozen=True)
@@ -44,20 +40,20 @@ def _check_local(request: Request) -> None:
         raise HTTPException(403, "A page of another site cannot use this server.")
 
 
-async def identify(request: Request, keys: Keys) -> Caller | None:
+async def identify(request: Request, library: AsyncLibrary) -> Caller | None:
     """None outside /api, where nothing belongs to a user. Raises HTTPException for a request that may not go on."""
     if not request.scope["path"].startswith("/api"):
         try:
             _check_local(request)
         except HTTPException:
-            if not await keys.in_use():  # Asked only now, so that health and the UI outlive the catalog.
+            if not await library.needs_key():  # Asked only now, so that health and the UI outlive the catalog.
                 raise
         return None
-    if not await keys.in_use():
+    if not await library.needs_key():
         _check_local(request)
         return Caller(None, admin=True)
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and (key := await keys.check(secret.strip())):
+    if scheme.lower() == "bearer" and (key := await library.check_key(secret.strip())):
         return Caller(key.user, key.admin)
     message = "The key is unknown or revoked." if secret else "Send a key: `Authorization: Bearer KEY`."
     raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
@@ -71,12 +67,7 @@ async def _caller(request: Request, _: Annotated[object, Depends(_bearer)]) -> C
     return request.state.caller
 
 
-async def _library(request: Request) -> Pipeline:
-    return request.app.state.library
-
-
 TheCaller = Annotated[Caller, Depends(_caller)]
-TheLibrary = Annotated[Pipeline, Depends(_library)]
 
 
 async def admin_only(caller: TheCaller) -> None:
@@ -84,26 +75,21 @@ async def admin_only(caller: TheCaller) -> None:
         raise HTTPException(403, "This needs an admin key: `pagetrail keys add USER --admin`.")
 
 
-async def _user(
-    caller: TheCaller, user: Annotated[str | None, Query(description="Only on a server without keys.")] = None
-) -> str:
+async def _library(
+    request: Request,
+    caller: TheCaller,
+    user: Annotated[str | None, Query(description="Only on a server without keys.")] = None,
+) -> AsyncLibrary:
     if caller.user is not None and user not in (None, caller.user):
         raise HTTPException(403, "A key reaches only the data of its own user.")
-    return check_scope(Scope(caller.user or user or "default")).user
+    return request.app.state.library.as_user(caller.user or user or "default")
 
 
-TheUser = Annotated[str, Depends(_user)]
+TheLibrary = Annotated[AsyncLibrary, Depends(_library)]
 
 
-async def _scope(user: TheUser, collection: str = "default") -> Scope:
-    return check_scope(Scope(user, collection))
+async def _collection(library: TheLibrary, collection: str = "default") -> AsyncCollection:
+    return library.collection(collection)
 
 
-TheScope = Annotated[Scope, Depends(_scope)]
-
-
-async def _view(library: TheLibrary, scope: TheScope) -> View:
-    return library.view(scope)
-
-
-TheView = Annotated[View, Depends(_view)]
+TheCollection = Annotated[AsyncCollection, Depends(_collection)]

@@ -10,17 +10,13 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.exceptions import HTTPException
 
+from pagetrail import AsyncLibrary, __version__
+from pagetrail.api.operating import Monitor
+from pagetrail.errors import PagetrailError
+from pagetrail.results import Health
 from pagetrail.web.gate import Gate
 from pagetrail.web.replies import as_json, binary, described, failure, schemas
 from pagetrail.web.routes import ROUTERS
-from streams import __version__
-from streams.errors import PagetrailError
-from streams.operations.keys import Keys
-from streams.operations.monitor.health import Health
-from streams.operations.monitor.heartbeats import Reporter
-from streams.operations.monitor.metrics import ProcessMetrics, SystemMetrics, registry_of
-from streams.operations.monitor.watch import Watch
-from streams.pipeline import Pipeline
 
 STATIC = Path(__file__).parent / "static"
 
@@ -39,8 +35,7 @@ class Application(FastAPI):
         return super().openapi()
 
 
-def create_app(library: Pipeline, watch: Watch, reporter: Reporter | None) -> FastAPI:
-    """`reporter` is None if this process runs no stages."""
+def create_app(library: AsyncLibrary, monitor: Monitor) -> FastAPI:
     # FastAPI's own pages for the description load their scripts from another host.
     app = Application(
         title="Pagetrail",
@@ -50,10 +45,8 @@ def create_app(library: Pipeline, watch: Watch, reporter: Reporter | None) -> Fa
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.library, app.state.watch = library, watch
-    registry = registry_of(SystemMetrics(watch), *([ProcessMetrics(reporter)] if reporter else []))
-    file_bytes = library.services.settings.limits.file_bytes
-    app.add_middleware(Gate, keys=Keys(library.services), file_bytes=file_bytes, registry=registry)
+    app.state.library, app.state.monitor = library, monitor
+    app.add_middleware(Gate, library=library, registry=monitor.metrics)
     for kind in (HTTPException, RequestValidationError, PagetrailError, Exception):
         app.add_exception_handler(kind, failure)
     for router in ROUTERS:
@@ -67,7 +60,7 @@ def create_app(library: Pipeline, watch: Watch, reporter: Reporter | None) -> Fa
     @app.get("/metrics", tags=["operations"], response_class=Response, responses=binary("text/plain"))
     async def metrics() -> Response:
         """In the Prometheus text format."""
-        return Response(generate_latest(registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        return Response(generate_latest(monitor.metrics), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     answers: dict[int | str, Any] = {
         200: described(Health, "Work moves, or there is none."),
@@ -77,6 +70,6 @@ def create_app(library: Pipeline, watch: Watch, reporter: Reporter | None) -> Fa
     @app.get("/healthz", tags=["operations"], response_class=Response, responses=answers)
     async def health() -> Response:
         """Of the whole system, over all workers."""
-        return as_json(watch.latest.health, watch.latest.health.http_status)
+        return as_json(monitor.latest.health, monitor.latest.health.http_status)
 
     return app

@@ -3,16 +3,18 @@
 import logging
 import time
 from http import HTTPMethod
+from urllib.parse import quote
 
 from fastapi import HTTPException, Request
 from prometheus_client import CollectorRegistry, Counter, Histogram
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pagetrail import AsyncLibrary
+from pagetrail.api.wording import collecting
+from pagetrail.errors import PagetrailError
 from pagetrail.web.access import identify
 from pagetrail.web.replies import PREFIX, failure
-from streams.errors import PagetrailError
-from streams.operations.keys import Keys
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +22,8 @@ BODY_BYTES = 2 * 1024**2
 """The most that any request but an upload may carry."""
 FORM_BYTES = 64 * 1024
 """Room for the rest of an upload's form."""
+MOST_WARNINGS = 5
+"""In the headers of one answer."""
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -34,10 +38,10 @@ HEADERS = {
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, keys: Keys, file_bytes: int, registry: CollectorRegistry) -> None:
+    def __init__(self, app: ASGIApp, library: AsyncLibrary, registry: CollectorRegistry) -> None:
         self._app = app
-        self._keys = keys
-        self._file_bytes = file_bytes
+        self._library = library
+        self._file_bytes = library.settings.limits.file_bytes
         self._requests = Counter(
             "pagetrail_http_requests", "Requests answered.", ["method", "route", "status"], registry=registry
         )
@@ -53,16 +57,19 @@ class Gate:
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
                 headers["Cache-Control"] = "no-store" if scope["path"].startswith(PREFIX) else "no-cache"
+                for warning in warnings[:MOST_WARNINGS]:
+                    headers.append("Pagetrail-Warning", quote(warning[:500], safe=" '`?:;,()", errors="replace"))
             await send(message)
 
         app = self._app
         try:
-            request.state.caller = await identify(request, self._keys)
+            request.state.caller = await identify(request, self._library)
             receive = self._limited(request, receive)
         except (HTTPException, PagetrailError) as error:
             app = await failure(request, error)
         try:
-            await app(scope, receive, send_protected)
+            with collecting() as warnings:
+                await app(scope, receive, send_protected)
         finally:
             self._count(scope, status, time.monotonic() - began)
 

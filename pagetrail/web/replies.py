@@ -8,12 +8,14 @@ from typing import Any, TypeVar, get_type_hints
 from urllib.parse import quote
 
 import msgspec
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.exceptions import RequestValidationError
 from msgspec import Struct
 from starlette.exceptions import HTTPException
 
-from streams.errors import BadInput, DiskFull, NotFound, Unavailable, UsageError
+from pagetrail.api.wording import collected
+from pagetrail.errors import BadInput, DiskFull, NotFound, Unavailable, UsageError
+from pagetrail.web.parameters import warn_of_strays
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +35,12 @@ class Failure(Struct):
     """The body of every answer with a status from 400 up."""
 
     error: Problem
+
+
+class Warned(Struct, kw_only=True):
+    """The base of a list. What the caller should know of the request is filled in as it is sent."""
+
+    warnings: list[str] = []
 
 
 def as_json(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -97,6 +105,7 @@ class Routes(APIRouter):
 
     def __init__(self, tag: str, **options: Any) -> None:
         errors: dict[int | str, Any] = {status: described(Failure, "An error.") for status in ("4XX", "5XX")}
+        options["dependencies"] = [Depends(warn_of_strays), *options.get("dependencies", ())]
         super().__init__(prefix=PREFIX, tags=[tag], responses=errors, **options)
         self.records: list[type] = []
 
@@ -108,7 +117,10 @@ class Routes(APIRouter):
 
         @wraps(endpoint)
         async def encoded(**arguments: Any) -> Response:
-            return as_json(await endpoint(**arguments), status)
+            result = await endpoint(**arguments)
+            if hasattr(result, "warnings"):
+                result.warnings = [*dict.fromkeys([*result.warnings, *collected()])]
+            return as_json(result, status)
 
         self.records.append(kind)
         options["responses"] = {status: described(kind, HTTPStatus(status).phrase)}

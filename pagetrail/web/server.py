@@ -4,18 +4,14 @@ import asyncio
 import logging
 import socket
 from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import contextmanager
 
 import uvicorn
 
+from pagetrail import AsyncLibrary
+from pagetrail.errors import UsageError
 from pagetrail.web.access import is_loopback
 from pagetrail.web.app import create_app
-from streams.errors import UsageError
-from streams.operations.keys import Keys
-from streams.operations.monitor.heartbeats import Reporter
-from streams.operations.monitor.watch import Watch
-from streams.pipeline import Pipeline
-from streams.topology import STAGES
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +26,9 @@ class _Server(uvicorn.Server):
         yield
 
 
-async def listen(library: Pipeline, host: str, port: int) -> socket.socket:
+async def listen(library: AsyncLibrary, host: str, port: int) -> socket.socket:
     """Raises UsageError for an address that is taken, or that others could reach while no key guards it."""
-    if not is_loopback(host) and all(key.revoked_at for key in await Keys(library.services).all()):
+    if not is_loopback(host) and all(key.revoked_at for key in await library.keys()):
         raise UsageError(
             f"Listening on {host or 'every address'} would open the documents to other machines. "
             "Make a key first: `pagetrail keys add USER --admin`."
@@ -49,38 +45,24 @@ def address(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-async def serve(library: Pipeline, listener: socket.socket, stop: asyncio.Event) -> None:
+async def serve(library: AsyncLibrary, listener: socket.socket, stop: asyncio.Event) -> None:
     """Returns once `stop` is set. If the stages or the monitor end by an error, so does the server."""
-    reporter = Reporter(library, "serve") if library.services.settings.runner == "embedded" else None
-    watch = Watch(library)
-    library.services.embedder.start()  # So that the first search is as quick as the rest.
-    config = uvicorn.Config(
-        create_app(library, watch, reporter),
-        lifespan="off",
-        ws="none",
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        timeout_graceful_shutdown=GRACE_SECONDS,
-    )
-    server = _Server(config)
-    async with AsyncExitStack() as stack:
-        tasks: list[asyncio.Task[object]] = [asyncio.create_task(stop.wait())]
-        if reporter:
-            await stack.enter_async_context(reporter.reporting())
-            tasks.append(working := asyncio.create_task(library.work(STAGES)))
-            while not (library.runner.has_workers or working.done()):  # Else the first upload would wait for upkeep.
-                await asyncio.sleep(0.01)
-        tasks.append(asyncio.create_task(watch.forever()))
-        serving = asyncio.create_task(server.serve([listener]))
+    async with library.serving() as monitor:
+        config = uvicorn.Config(
+            create_app(library, monitor),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=GRACE_SECONDS,
+        )
+        server = _Server(config)
+        serving, stopping = asyncio.create_task(server.serve([listener])), asyncio.create_task(stop.wait())
         log.info("Pagetrail is at %s", address(listener))
         try:
-            ended, _ = await asyncio.wait([serving, *tasks], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
         finally:
             server.should_exit = True
-            await asyncio.wait([serving])
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
-        for task in ended:
-            task.result()
+            stopping.cancel()
+            await serving

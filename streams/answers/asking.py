@@ -11,7 +11,6 @@ from streams.documents import answers, transitions
 from streams.documents.view import View
 from streams.extraction import terms
 from streams.extraction.patterns.prose import is_chinese
-from streams.graph import facts as graph
 from streams.names import digest
 from streams.records import RETRIEVAL_GRAPH, Evidence, Triple, Usage
 from streams.stores.graph import quad_key
@@ -44,17 +43,18 @@ class Answer(Struct, kw_only=True):
     answer_id: str | None = None
     """Fetches the stored answer with `get`. None if the search found nothing."""
     usage: Usage = msgspec.field(default_factory=Usage)
+    warnings: list[str] = []
 
 
-async def ask(view: View, question: str, k: int = 5, doc_id: str | None = None) -> Answer:
+async def ask(view: View, question: str, k: int = 5) -> Answer:
     """Answers from the `k` best passages and a few facts. Without a model it gives the passages."""
     question = question.strip().encode(errors="replace").decode()
     model = view.services.settings.llm.model
-    found = await sources.passages(view, question, k, doc_id)
+    found = await sources.passages(view, question, k)
     if not found or not (model or any(_bears_on(question, source) for source in found)):
         return Answer(question=question, answer=NO_ANSWER, model=model)
     if model:
-        found += await sources.facts(view, question, doc_id, found)
+        found += await sources.facts(view, question, found)
         answer = await _by_model(view, question, found)
     else:
         found = found[:_BEST_PASSAGES]
@@ -70,7 +70,7 @@ def _bears_on(question: str, source: Source) -> bool:
 
 
 async def _titled(view: View, evidence: Sequence[Evidence]) -> list[Citation]:
-    return [Citation(**msgspec.structs.asdict(each), title=await graph.title(view, each.doc_id)) for each in evidence]
+    return [Citation(**msgspec.structs.asdict(each), title=await view.title(each.doc_id)) for each in evidence]
 
 
 async def _as_passages(view: View, question: str, found: list[Source], why: str) -> Answer:

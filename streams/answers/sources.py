@@ -34,18 +34,18 @@ def telling_terms(text: str) -> set[str]:
     return {term for term in content_terms(text) if len(term) > 1 or term.isascii()}
 
 
-async def passages(view: View, question: str, k: int, doc_id: str | None) -> list[Source]:
-    chunks = [await documents.chunk(view, hit.chunk_id) for hit in await search(view, question, k, doc_id)]
+async def passages(view: View, question: str, k: int) -> list[Source]:
+    chunks = [await documents.chunk(view, hit.chunk_id) for hit in await search(view, question, k)]
     return [Source(chunk, 0, len(chunk.passage.content)) for chunk in chunks]
 
 
-async def facts(view: View, question: str, doc_id: str | None, known: list[Source]) -> list[Source]:
+async def facts(view: View, question: str, known: list[Source]) -> list[Source]:
     """Those that share the most words with the question, from chunks that are not among the known sources."""
     asked, taken = telling_terms(question), {source.chunk.passage.chunk_id for source in known}
     ranked = []
-    for hit in await entities.search(view, question, _ENTITIES, doc_id):
+    for hit in await entities.search(view, question, _ENTITIES):
         for fact in await entities.about(view, terms.iri(hit.iri)):
-            evidence = next((each for each in fact.evidence if doc_id in (None, each.doc_id)), None)
+            evidence = next(iter(fact.evidence), None)
             if evidence and evidence.chunk_id not in taken and fact.p.value != terms.USES_TERM.value:
                 stated = telling_terms(" ".join(map(graph.shown, (fact.s, fact.p, fact.o))))
                 ranked.append((len(asked & stated) / (len(stated) + 20), evidence, fact))

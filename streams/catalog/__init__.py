@@ -3,6 +3,8 @@
 from typing import Any
 
 from streams.catalog.answers import AnswerDocument
+from streams.catalog.attributes import AttributeIndex
+from streams.catalog.details import LooseDetails
 from streams.catalog.entries import (
     Child,
     Collection,
@@ -26,19 +28,20 @@ class Catalog:
     """Each comment gives a table's partition and key."""
 
     def __init__(self, store: TableStore) -> None:
-        # user, document id
+        # user, document id: the file that was last added under this id, in any collection
         self.sources = TypedTable(store, Table("documents", guarded=True, buckets=64), StoredDocument)
         # user, name
         self.collections = TypedTable(store, Table("collections", guarded=True), Collection)
         # scope key, document id
         self.documents = TypedTable(store, Table("slots", guarded=True, buckets=64), DocumentEntry)
+        self.attributes = AttributeIndex(store)
         # digest of user and document id, run id: every run that has not been swept, in any collection
         self.runs = TypedTable(store, Table("runs"), Run)
-        # run id, child id
+        # id of the structure part, child id
         self.children = TypedTable(store, Table("children"), Child)
         # run id and branch, index
         self.receipts = TypedTable(store, Table("receipts"), Receipt)
-        # run id, digest of the question: results that may differ between tries, so the first one stands
+        # id of a part, digest of the question: results that may differ between tries, so the first one stands
         self.answers = TypedTable(store, Table("answers", guarded=True, buckets=16), str)
         # run id, digest of model and text
         self.vectors = TypedTable(store, Table("vectors", buckets=16), bytes)
@@ -60,6 +63,7 @@ class Catalog:
         self.open_runs = TypedTable(store, Table("open_runs", buckets=16, passing=True), OpenRun)
         self.retired = TypedTable(store, Table("retired", buckets=16, passing=True), Retired)
         self.loose_objects = TypedTable(store, Table("loose_objects", buckets=16, passing=True), LooseObject)
+        self.loose_details = TypedTable(store, Table("loose_details", buckets=16, passing=True), LooseDetails)
         # ALL, time of deletion and run id
         self.tombstones = TypedTable(store, Table("tombstones", buckets=16, passing=True), Tombstone)
 
@@ -70,7 +74,7 @@ class Catalog:
             self.rejections,
             self.quoted_in,
         ]
-        """The sweep drops a retired run's partition from each of these."""
+        """The sweep drops the partition of a retired run, and of each part that no run names, from these."""
 
     async def document(self, scope: Scope, doc_id: str) -> DocumentEntry | None:
         return await self.documents.get(scope_key(scope), doc_id)

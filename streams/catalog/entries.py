@@ -4,9 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from streams.catalog.details import Details
+from streams.names import digest
 from streams.records import Metadata, State, Usage
+from streams.settings.search import Embeddings, Pooling
 
 DocumentType = Literal["source", "page", "chunk", "answer"]
+PartName = Literal["pages", "structure", "index"]
 
 
 class StoredDocument(Struct, kw_only=True, frozen=True):
@@ -39,6 +43,41 @@ class Child(Struct, kw_only=True):
     end_byte: int
 
 
+class EmbeddingModel(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    """All that decides which vector a text gets. What is None is as the model's own files say."""
+
+    name: str
+    key: str
+    """What its vectors are stored and cached under."""
+    pooling: Pooling | None = None
+    query_prefix: str | None = None
+    passage_prefix: str | None = None
+    served: bool = False
+    """By the server that `embeddings.base_url` names."""
+
+    @classmethod
+    def of(cls, settings: Embeddings) -> "EmbeddingModel":
+        name, options = settings.model, (settings.pooling, settings.query_prefix, settings.passage_prefix)
+        return cls(
+            name=name,
+            key=name if options == (None, None, None) else f"{name}#{digest(*options)[:12]}",
+            pooling=settings.pooling,
+            query_prefix=settings.query_prefix,
+            passage_prefix=settings.passage_prefix,
+            served=settings.base_url is not None,
+        )
+
+
+class Part(Struct, frozen=True):
+    fingerprint: str
+    """Of its input, its settings and the version of its code."""
+    id: str
+    """What its storage is kept under, for as long as any run names it."""
+    version: int
+    made_by: str
+    """The id of a run."""
+
+
 class Run(Struct, kw_only=True, frozen=True):
     """One processing of a document: first what is pinned at its start, then how far it has come."""
 
@@ -51,6 +90,11 @@ class Run(Struct, kw_only=True, frozen=True):
     flow_digest: str
     branches: tuple[str, ...]
     embedding_model: str
+    """The key of `embedding`."""
+    embedding: EmbeddingModel | None = None
+    """None in a run of format 1, and in one that was refused."""
+    parts: dict[PartName, Part] = {}
+    """Empty in a run of format 1, which keeps everything under its own id."""
     llm_model: str | None = None
     inherits: tuple[str, ...] = ()
     """Earlier runs of the document, whose vectors and model answers this one may reuse."""
@@ -85,9 +129,25 @@ class Run(Struct, kw_only=True, frozen=True):
         assert self.source is not None, "A refused run is never processed."
         return self.source
 
+    @property
+    def shown_title(self) -> str:
+        return self.title or (self.source.title if self.source else self.doc_name)
+
+    @property
+    def storage(self) -> set[str]:
+        """The ids under which it and its parts are kept."""
+        return {self.id, *[part.id for part in self.parts.values()]}
+
+    def part_id(self, name: PartName) -> str:
+        return self.parts[name].id if self.parts else self.id
+
+    def makes(self, name: PartName) -> bool:
+        """False if it took the part over, whole, from an earlier run."""
+        return not self.parts or self.parts[name].made_by == self.id
+
 
 class DocumentEntry(Struct, kw_only=True, frozen=True):
-    """A document's place in a collection. With no wanted run it is a tombstone, which turns late requests away."""
+    """One file in one collection. With no wanted run it is a tombstone, which turns late requests away."""
 
     wanted: Run | None = None
     live: Run | None = None
@@ -95,6 +155,22 @@ class DocumentEntry(Struct, kw_only=True, frozen=True):
     replaced: str | None = None
     """The id of the run that was live until `replaced_at`."""
     replaced_at: int = 0
+    details: Details = Details()
+
+    @property
+    def latest(self) -> Run:
+        assert self.wanted is not None, "A tombstone has no run."
+        return self.wanted
+
+    @property
+    def current(self) -> Run:
+        """What the document is or is about to be: the latest run, unless that ended without going live."""
+        return self.live if self.live and self.latest.finished else self.latest
+
+    @property
+    def runs(self) -> list[Run]:
+        """The wanted one, then the live one if it is another."""
+        return [*{run.id: run for run in (self.wanted, self.live) if run}.values()]
 
     def run(self, run_id: str) -> Run | None:
         return next((run for run in (self.wanted, self.live) if run and run.id == run_id), None)
@@ -121,7 +197,7 @@ class OpenRun(Struct):
 
 
 class Retired(Struct):
-    """A run that is about to lose its entry, or has lost it."""
+    """A run that is about to be let go by its document, or has been."""
 
     run: Run
     since: int
@@ -145,3 +221,8 @@ class Tombstone(Struct):
 class Collection(Struct):
     name: str
     embedding_model: str
+    """The key of `embedding`."""
+    embedding: EmbeddingModel | None = None
+    """None in a collection that nothing has been added to since format 1."""
+    former: tuple[EmbeddingModel, ...] = ()
+    """Those that some of its documents still have."""

@@ -1,4 +1,4 @@
-"""Stored answers. One quotes documents, so it is read only while their runs are live, and swept with any of them."""
+"""Stored answers. One quotes documents, so it is read only while their files are live, and swept with any of them."""
 
 import hashlib
 import uuid
@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 from streams.catalog.answers import AnswerDocument
 from streams.catalog.entries import Run, StoredDocument
-from streams.names import digest, now, scope_key, source_key
-from streams.records import Scope
+from streams.documents import transitions
+from streams.names import digest, now, same_file, scope_key, source_key
+from streams.records import RETRIEVAL_GRAPH, Scope
 from streams.services import Services
+from streams.stores.graph import Pattern
 
 
 async def keep(services: Services, scope: Scope, answer_id: str, title: str, text: str, runs: Sequence[Run]) -> None:
@@ -38,14 +40,31 @@ async def read(services: Services, scope: Scope, answer_id: str) -> bytes | None
         return None
     for metadata in entry.rests_on:
         document = await services.catalog.document(scope, metadata.id)
-        if not (document and document.live and document.live.id == metadata.run_id):
+        if not (document and document.live and same_file(document.live.id, metadata.run_id)):
             return None
     return await services.stores.objects.get(source_key(entry.document.object_id))
 
 
-async def forget(services: Services, run: Run) -> None:
-    """Removes every answer that rests on the run."""
+async def hand_on(services: Services, run_id: str, heir: Run) -> None:
+    """Files the answers that rest on a run, and what they used of it, under a later run of the same file too."""
+    catalog, graph = services.catalog, services.stores.graph
+    await catalog.quoted_in.put_all(heir.id, {each: each for each in await catalog.quoted_in.values(run_id)})
+    pattern = Pattern(g=RETRIEVAL_GRAPH, run_id=run_id)
+    if used := [each.triple async for each in graph.match(heir.metadata.scope, pattern)]:
+        await graph.add(heir.metadata, -1, used)
+
+
+async def release(services: Services, run: Run) -> None:
+    """For a run that is being swept: its answers go to the runs of the same file, or are removed if there is none."""
     catalog, partition = services.catalog, scope_key(run.metadata.scope)
+    document = await catalog.document(run.metadata.scope, run.metadata.id)
+    heirs = [each for each in (document.runs if document else ()) if same_file(each.id, run.id)]
+    for heir in heirs:
+        await hand_on(services, run.id, heir)
+        if not await catalog.run(heir.metadata):  # The sweep may have been there already.
+            await transitions.retire(catalog, heir)
+    if heirs:
+        return
     for answer_id in await catalog.quoted_in.values(run.id):
         if entry := await catalog.answer_documents.get(partition, answer_id):
             await services.stores.objects.delete(source_key(entry.document.object_id))

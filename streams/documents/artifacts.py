@@ -1,4 +1,4 @@
-"""A run's text, pages and chunks in the object store, with a child record for each page and chunk."""
+"""A run's structure part: its text, pages and chunks as objects, with a child record for each page and chunk."""
 
 from collections.abc import AsyncIterator, Sequence
 from itertools import accumulate, pairwise
@@ -36,7 +36,8 @@ class Artifacts:
         self._objects = services.stores.objects
         self._children = services.catalog.children
         self._run = run
-        self._prefix = run_prefix(run.id)
+        self._id = run.part_id("structure")
+        self._prefix = run_prefix(self._id)
 
     async def _put_children(
         self, kind: DocumentType, offsets: ByteOffsets, spans: list[tuple[str, int, int, int]]
@@ -52,7 +53,7 @@ class Artifacts:
             )
             for id_, index, start, end in spans
         }
-        await self._children.put_all(self._run.id, children)
+        await self._children.put_all(self._id, children)
 
     async def put_body(self, body: Body, offsets: ByteOffsets) -> None:
         await self._objects.put(f"{self._prefix}text.txt", body.text.encode())
@@ -79,7 +80,7 @@ class Artifacts:
         return (await self._objects.get(f"{self._prefix}text.txt", *span)).decode()
 
     async def child(self, child_id: str) -> Child | None:
-        return await self._children.get(self._run.id, child_id)
+        return await self._children.get(self._id, child_id)
 
     async def pages(self, with_text: bool = True) -> list[Page]:
         if not self._run.stored.page_count:
@@ -91,9 +92,16 @@ class Artifacts:
     async def chunks(self, start: int = 0) -> AsyncIterator[Chunk]:
         """In order, from the index `start`. All of them are stored before the first is sent on."""
         while start < (self._run.chunks or 0):
-            for chunk in codec.unpack(Chunk, await self._objects.get(self._block_key(start)))[start % BLOCK :]:
+            for chunk in (await self._block(start))[start % BLOCK :]:
                 yield chunk
             start += BLOCK - start % BLOCK
 
     async def chunk(self, index: int) -> Chunk:
-        return codec.unpack(Chunk, await self._objects.get(self._block_key(index)))[index % BLOCK]
+        return (await self._block(index))[index % BLOCK]
+
+    async def _block(self, index: int) -> list[Chunk]:
+        """As this run's chunks, whichever run made them."""
+        block = codec.unpack(Chunk, await self._objects.get(self._block_key(index)))
+        for chunk in block:
+            chunk.metadata, chunk.passage.run_id = self._run.metadata, self._run.id
+        return block

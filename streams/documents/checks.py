@@ -1,6 +1,7 @@
 """Refuses, before any work, what cannot succeed."""
 
-from streams.catalog.entries import Collection
+from streams.catalog.entries import EmbeddingModel, Run
+from streams.documents import collections
 from streams.errors import UsageError
 from streams.flows import Flow
 from streams.records import Scope
@@ -8,23 +9,13 @@ from streams.services import Services
 from streams.settings.llm import LLM
 
 
-async def check_model(services: Services, scope: Scope) -> Collection | None:
-    """Vectors of two models cannot be compared, so a collection keeps to its first."""
-    collection = await services.catalog.collections.get(scope.user, scope.collection)
-    if collection and collection.embedding_model != (model := services.settings.embeddings.model):
-        raise UsageError(
-            f"The collection {scope.collection!r} was embedded with {collection.embedding_model}, not {model}. "
-            "Set embeddings.model back, or use another collection."
-        )
-    return collection
-
-
-async def check_request(services: Services, scope: Scope, flow: Flow) -> None:
-    """Raises UsageError, before any work, for a flow that cannot run in this collection."""
-    await check_model(services, scope)
+async def check_request(services: Services, scope: Scope, flow: Flow) -> EmbeddingModel:
+    """Raises UsageError for a flow that cannot run in this collection. Returns the model that it would use."""
     check_language_model(services.settings.llm, flow)
+    model = await collections.model_for(services, scope)
     if services.settings.runner == "embedded":
-        await services.embedder.check()
+        await services.embedder_of(model).check()
+    return model
 
 
 def check_language_model(llm: LLM, flow: Flow) -> None:
@@ -34,3 +25,11 @@ def check_language_model(llm: LLM, flow: Flow) -> None:
         raise UsageError(f"The flow {flow.name} needs a language model for {modes}. {llm.missing}")
     if llm.missing and flow.extracts and (llm.base_url or llm.model):
         raise UsageError(f"The language model is only half set. {llm.missing}")
+
+
+def check_redoable(llm: LLM, run: Run) -> None:
+    """Redoing a run must not swap a model's facts for the rules'."""
+    if run.llm_model and not llm.model:
+        raise UsageError(
+            f"{run.metadata.id} was extracted with {run.llm_model}. Set llm.base_url and llm.model to redo it."
+        )

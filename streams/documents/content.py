@@ -13,7 +13,7 @@ from streams.documents.artifacts import Artifacts
 from streams.documents.transitions import document_key
 from streams.documents.view import View
 from streams.errors import NotFound
-from streams.names import image_owner, page_id, source_key
+from streams.names import image_owner, page_id, same_file, source_key
 from streams.records import Box, Chunk, Evidence, Passage
 from streams.structure.clause_ids import canonical
 from streams.text.spans import cite
@@ -87,8 +87,9 @@ async def pages(view: View, doc_id: str, with_text: bool = True) -> list[PageVie
 
 
 async def chunks(view: View, doc_id: str, start: int = 0) -> AsyncGenerator[Passage, None]:
-    async for each in (await _artifacts(view, doc_id)).chunks(start):
-        yield each.passage
+    artifacts, title = await _artifacts(view, doc_id), await view.title(doc_id)
+    async for each in artifacts.chunks(start):
+        yield replace(each.passage, title=title)
 
 
 async def chunk(view: View, chunk_id: str) -> Chunk:
@@ -133,7 +134,7 @@ async def clause(view: View, doc_id: str, clause_id: str) -> Clause:
     first = pieces[0].passage
     return Clause(
         doc_id=doc_id,
-        title=first.title,
+        title=await view.title(doc_id),
         clause_id=cited,
         heading_path=first.heading_path,
         text=(await artifacts.text())[first.start_pos : pieces[-1].passage.end_pos],
@@ -163,7 +164,7 @@ async def locate(
     pattern = "|".join(_word_pattern(word) for word in sorted(words, key=len, reverse=True) if word.strip())
     matches = re.compile(pattern, re.IGNORECASE).finditer(passage.content, start, end) if pattern else ()
     word_boxes = [box for match in matches for box in cite(found, *match.span()).boxes]
-    return Location(passage.title, cite(found, start, end), word_boxes)
+    return Location(await view.title(doc_id), cite(found, start, end), word_boxes)
 
 
 def _word_pattern(word: str) -> str:
@@ -183,14 +184,16 @@ async def page_image(view: View, doc_id: str, page_num: int) -> PageImage:
 
 
 async def image(view: View, key: str) -> bytes:
-    """A page image of a live run, in any of the user's collections."""
-    catalog = view.services.catalog
-    if (owner := image_owner(key)) and (
-        run := await catalog.runs.get(document_key(view.scope.user, owner[0]), owner[1])
-    ):
-        entry = await catalog.document(run.metadata.scope, run.metadata.id)
-        if entry and entry.live and entry.live.id == run.id:
-            return await view.services.stores.objects.get(key)
+    """A page image of a live file, in any of the user's collections. If it was rendered anew, the new one."""
+    services, user = view.services, view.scope.user
+    if owner := image_owner(key):
+        doc_id, part_id, page_num = owner
+        for run in await services.catalog.runs.values(document_key(user, doc_id)):
+            entry = await services.catalog.document(run.metadata.scope, doc_id) if same_file(run.id, part_id) else None
+            if entry and entry.live and entry.live.id == run.id:
+                if run.part_id("pages") == part_id:
+                    return await services.stores.objects.get(key)
+                return (await page_image(View(services, run.metadata.scope), doc_id, page_num)).data
     raise NotFound(f"There is no page image {key!r}.")
 
 

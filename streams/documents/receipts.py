@@ -12,17 +12,17 @@ CHUNKED = "chunked"
 """One a run, once all its chunks are stored and sent."""
 SEARCHABLE = "vectors"
 
-PART_PAGES = 16
+RANGE_PAGES = 16
 """The most pages in one range: enough to tell what repeats in the margins, and few enough to share out."""
 
 
-def parts(page_count: int) -> int:
-    return -(-page_count // PART_PAGES)
+def range_count(page_count: int) -> int:
+    return -(-page_count // RANGE_PAGES)
 
 
-def part_pages(page_count: int, part: int) -> range:
+def range_pages(page_count: int, part: int) -> range:
     """Ranges are of equal length, so that the last is never a lone page."""
-    count = parts(page_count)
+    count = range_count(page_count)
     return range(part * page_count // count + 1, (part + 1) * page_count // count + 1)
 
 

@@ -6,20 +6,19 @@ import tempfile
 import uuid
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from dataclasses import replace as copy_with
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
 from streams.catalog import Catalog
-from streams.catalog.entries import LooseObject, StoredDocument
+from streams.catalog.entries import DocumentEntry, LooseObject, StoredDocument
 from streams.catalog.table import ALL
+from streams.documents.transitions import document_key
 from streams.errors import BadInput
-from streams.names import default_id, now, printable, source_key
+from streams.names import ABANDONED_AFTER, default_id, now, printable, source_key
 from streams.reading.kinds import HEAD, Kind, kind_of
 from streams.services import Services
-
-_UPLOAD_MICROSECONDS = 6 * 3600 * 10**6
-"""How long an upload may take before the sweep takes it for abandoned."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,9 @@ class Upload:
     """Where it came from: a file:// or s3:// address."""
     etag: str | None = None
     password: str | None = field(default=None, repr=False)
+
+    def with_content(self, content: Path, etag: str) -> "Upload":
+        return copy_with(self, content=content, etag=etag)
 
     async def default_id(self) -> str:
         return default_id(printable(self.name), self.origin or await asyncio.to_thread(_sha256, self.content))
@@ -63,7 +65,25 @@ def _examine(services: Services, upload: Upload) -> tuple[Kind, str]:
         raise BadInput(f"The file cannot be read: {error.strerror}.") from error
 
 
-async def add_document(services: Services, user: str, doc_id: str, upload: Upload, requested_at: int) -> StoredDocument:
+async def known(catalog: Catalog, user: str, doc_id: str, entry: DocumentEntry | None) -> list[StoredDocument]:
+    """The document's own files, then the last that was added under its id. That may be another collection's."""
+    own = [run.source for run in entry.runs] if entry else []
+    return [each for each in (*own, await catalog.sources.get(user, doc_id)) if each]
+
+
+async def elsewhere(catalog: Catalog, user: str, doc_id: str) -> dict[str, StoredDocument]:
+    """The file that each of the user's collections holds under this id."""
+    found = {}
+    for scope in {run.metadata.scope for run in await catalog.runs.values(document_key(user, doc_id))}:
+        entry = await catalog.document(scope, doc_id)
+        if own := [run.source for run in (entry.runs if entry else ()) if run.source]:
+            found[scope.collection] = own[0]
+    return dict(sorted(found.items()))
+
+
+async def add_document(
+    services: Services, user: str, doc_id: str, upload: Upload, requested_at: int, entry: DocumentEntry | None
+) -> StoredDocument:
     """Stores nothing if the document already has these bytes. Raises BadInput for a file that cannot be processed."""
     catalog, limits = services.catalog, services.settings.limits
     kind, sha256 = await asyncio.to_thread(_examine, services, upload)
@@ -75,9 +95,9 @@ async def add_document(services: Services, user: str, doc_id: str, upload: Uploa
         "etag": upload.etag,
         "added_at": requested_at,
     }
-    known = await catalog.sources.get(user, doc_id)
-    if known and (known.sha256, known.kind) == (sha256, kind.mime):
-        return await _record(catalog, user, replace(known, **given))
+    for same in await known(catalog, user, doc_id, entry):
+        if (same.sha256, same.kind) == (sha256, kind.mime):
+            return await _record(catalog, user, replace(same, **given))
 
     with ExitStack() as stack:
         content, page_count = upload.content, 0
@@ -91,9 +111,7 @@ async def add_document(services: Services, user: str, doc_id: str, upload: Uploa
         if page_count > limits.pages:
             raise BadInput(f"The file has {page_count:,} pages, over the limit of {limits.pages:,} (limits.pages).")
         object_id = str(uuid.uuid4())
-        await catalog.loose_objects.put(
-            ALL, object_id, LooseObject(user, doc_id, object_id, now() + _UPLOAD_MICROSECONDS)
-        )
+        await catalog.loose_objects.put(ALL, object_id, LooseObject(user, doc_id, object_id, now() + ABANDONED_AFTER))
         await services.stores.objects.put(source_key(object_id), content)
         stored = {"object_id": object_id, "size": _size(content), "sha256": sha256, "page_count": page_count}
     document = await _record(catalog, user, StoredDocument(id=doc_id, kind=kind.mime, **stored, **given))  # type: ignore[arg-type]
@@ -116,3 +134,15 @@ async def _record(catalog: Catalog, user: str, document: StoredDocument) -> Stor
 async def let_go(catalog: Catalog, user: str, document: StoredDocument) -> None:
     """Has the sweep remove the document's object, if nothing uses it by then. Call before dropping a use."""
     await catalog.loose_objects.put(ALL, uuid.uuid4().hex, LooseObject(user, document.id, document.object_id, now()))
+
+
+async def forget_if_unused(catalog: Catalog, user: str, doc_id: str, deleted_at: int) -> None:
+    """Removes a stored document that no collection holds, unless it was added after the deletion."""
+    document = await catalog.sources.get(user, doc_id)
+    if not document or document.added_at > deleted_at:
+        return
+    for run in await catalog.runs.values(document_key(user, doc_id)):
+        if await catalog.run(run.metadata):
+            return
+    await let_go(catalog, user, document)
+    await catalog.sources.swap(user, doc_id, document, None)

@@ -1,16 +1,17 @@
 """How documents stand."""
 
-import asyncio
 import unicodedata
 from collections.abc import AsyncGenerator
+from datetime import date
 from typing import get_args
 
 from msgspec import Struct
 
-from streams.catalog.entries import DocumentEntry, Run
-from streams.documents.receipts import DECODED, Receipts, part_pages, total_usage
-from streams.errors import NotFound
-from streams.names import scope_key
+from streams.catalog.details import Value
+from streams.catalog.entries import DocumentEntry, PartName, Run
+from streams.documents import collections, parts
+from streams.documents.receipts import DECODED, Receipts, range_pages, total_usage
+from streams.documents.view import View
 from streams.records import Scope, State, Usage
 from streams.services import Services
 
@@ -42,12 +43,17 @@ class Status(Struct, kw_only=True):
     finished_at: int | None
     progress: dict[str, int]
     """While unfinished: how many pages are decoded, and how many chunks are through each branch."""
+    attributes: dict[str, Value]
+    aliases: list[str]
+    work: str | None
+    effective: date | None
+    until: date | None
+    behind: list[PartName]
+    """The parts that `upgrade` would redo."""
 
-
-class StatusPage(Struct):
-    documents: list[Status]
-    next: str | None
-    """Pass it as `after` to go on. None on the last page."""
+    @property
+    def finished(self) -> bool:
+        return self.state not in ("queued", "processing")
 
 
 class Filter(Struct, kw_only=True, frozen=True):
@@ -55,13 +61,15 @@ class Filter(Struct, kw_only=True, frozen=True):
 
     states: tuple[State, ...] = ()
     words: str = ""
-    """Part of the id, the file's name or the title, in any case."""
+    """Part of the id, the file's name, the title or an alias, in any case."""
     flow: str | None = None
 
-    def admits(self, run: Run) -> bool:
+    def admits(self, entry: DocumentEntry) -> bool:
+        run = entry.latest
         if (self.states and run.state not in self.states) or self.flow not in (None, run.flow_name):
             return False
-        return not self.words or _fold(self.words) in _fold(f"{run.metadata.id}\n{run.doc_name}\n{run.title or ''}")
+        names = (run.metadata.id, run.doc_name, run.title, entry.details.title, *entry.details.aliases)
+        return not self.words or _fold(self.words) in _fold("\n".join(filter(None, names)))
 
 
 EVERY = Filter()
@@ -82,20 +90,20 @@ def _fold(text: str) -> str:
 
 async def _progress(services: Services, run: Run) -> tuple[dict[str, int], Usage]:
     receipts = Receipts(services.catalog, run)
-    decoded = sum(len(part_pages(run.stored.page_count, receipt.index)) for receipt in await receipts.of(DECODED))
+    decoded = sum(len(range_pages(run.stored.page_count, receipt.index)) for receipt in await receipts.of(DECODED))
     earned = await receipts.of_chunks() if run.chunks else []
     branches = {branch: sum(receipt.branch == branch for receipt in earned) for branch in run.branches}
     return {DECODED: decoded, **branches}, total_usage(earned)
 
 
-async def describe(services: Services, entry: DocumentEntry) -> Status:
-    run = entry.wanted
-    assert run
+async def describe(services: Services, entry: DocumentEntry, embedding_model: str) -> Status:
+    """`embedding_model` is the key of the collection's."""
+    run, details = entry.latest, entry.details
     progress, usage = ({}, run.usage or Usage()) if run.finished else await _progress(services, run)
     return Status(
         doc_id=run.metadata.id,
         doc_name=run.doc_name,
-        title=run.title or (run.source.title if run.source else run.doc_name),
+        title=details.title or run.shown_title,
         user=run.metadata.user,
         collection=run.metadata.collection,
         state=run.state,
@@ -116,53 +124,33 @@ async def describe(services: Services, entry: DocumentEntry) -> Status:
         created_at=run.created_at,
         finished_at=run.finished_at,
         progress=progress,
+        attributes=dict(details.attributes),
+        aliases=list(details.aliases),
+        work=details.work,
+        effective=details.effective,
+        until=details.until,
+        behind=parts.behind(entry.current, await services.flows.of(entry.current), embedding_model),
     )
 
 
-async def held(services: Services, scope: Scope, doc_id: str) -> DocumentEntry:
-    """The entry of a document that the collection holds. Raises NotFound."""
-    entry = await services.catalog.document(scope, doc_id)
-    if not (entry and entry.wanted):
-        raise NotFound(f"There is no document {doc_id!r} in the collection {scope.collection!r}.")
-    return entry
-
-
 async def status(services: Services, scope: Scope, doc_id: str) -> Status:
-    return await describe(services, await held(services, scope, doc_id))
+    """Raises NotFound."""
+    entry = await View(services, scope).held(doc_id)
+    return await describe(services, entry, (await collections.model_for(services, scope)).key)
 
 
-async def _entries(
-    services: Services, scope: Scope, after: str = ""
-) -> AsyncGenerator[tuple[DocumentEntry, Run], None]:
-    scanned = 0
-    async for doc_id, entry in services.catalog.documents.scan(scope_key(scope), after):
-        if entry.wanted and doc_id != after:
-            yield entry, entry.wanted
-        if (scanned := scanned + 1) % 500 == 0:
-            await asyncio.sleep(0)  # SQLite never suspends, so a long scan would hold up the whole server.
-
-
-async def statuses(
-    services: Services, scope: Scope, after: str = "", wanted: Filter = EVERY
-) -> AsyncGenerator[Status, None]:
+async def statuses(view: View, after: str = "", wanted: Filter = EVERY) -> AsyncGenerator[Status, None]:
     """In the order of their ids."""
-    async for entry, run in _entries(services, scope, after):
-        if wanted.admits(run):
-            yield await describe(services, entry)
+    model = await collections.model_for(view.services, view.scope)
+    async for doc_id, entry in view.entries(after):
+        if doc_id != after and wanted.admits(entry):
+            yield await describe(view.services, entry, model.key)
 
 
-async def page(services: Services, scope: Scope, wanted: Filter, limit: int, after: str = "") -> StatusPage:
-    found: list[Status] = []
-    async for each in statuses(services, scope, after, wanted):
-        if len(found) == limit:
-            return StatusPage(found, found[-1].doc_id)
-        found.append(each)
-    return StatusPage(found, None)
-
-
-async def summary(services: Services, scope: Scope) -> Summary:
+async def summary(view: View) -> Summary:
     total = Summary(dict.fromkeys(get_args(State), 0))
-    async for _, run in _entries(services, scope):
+    async for _, entry in view.entries():
+        run = entry.latest
         total.states[run.state] += 1
         total.documents += 1
         total.pages += run.source.page_count if run.source else 0

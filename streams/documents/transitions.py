@@ -5,15 +5,35 @@ crash at any point leaves nothing that upkeep cannot find.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from streams.catalog import Catalog
+from streams.catalog.details import Details, LooseDetails
 from streams.catalog.entries import DocumentEntry, OpenRun, Retired, Run, Tombstone
 from streams.catalog.table import ALL
-from streams.names import digest, now, scope_key
+from streams.documents.changes import Change
+from streams.names import ABANDONED_AFTER, digest, now, same_file, scope_key
 from streams.records import DocumentEvent, Metadata
+
+Update = Callable[[DocumentEntry | None], DocumentEntry | None]
+
+
+class Order(NamedTuple):
+    """A request's place among the others for its document."""
+
+    at: int
+    sent: bool = True
+    """The caller will send the run's work. Otherwise upkeep does, at its next pass."""
+    only_after: str | None = None
+    """The id of the run that must still be the wanted one."""
+
+    def is_late(self, entry: DocumentEntry | None) -> bool:
+        """Whether a newer request has been carried out. A deletion wins a tie."""
+        if self.only_after:
+            return not (entry and entry.wanted and entry.wanted.id == self.only_after)
+        return entry is not None and self.at < entry.requested_at + (entry.wanted is None)
 
 
 def document_key(user: str, doc_id: str) -> str:
@@ -34,55 +54,77 @@ def event(run: Run, deleted: bool = False) -> DocumentEvent:
     )
 
 
-def is_late(entry: DocumentEntry | None, requested_at: int) -> bool:
-    """Whether a newer request has been carried out. A deletion wins a tie."""
-    return entry is not None and requested_at < entry.requested_at + (entry.wanted is None)
-
-
 async def retire(catalog: Catalog, run: Run) -> None:
     await catalog.retired.put(ALL, run.id, Retired(run, now()))
 
 
-async def _change(
-    catalog: Catalog, where: Metadata, change: Callable[[DocumentEntry | None], DocumentEntry | None]
-) -> DocumentEntry | None:
-    """As `TypedTable.update`, retiring first each run that the change lets go of."""
+async def _index(catalog: Catalog, where: Metadata, old: Details, new: Details) -> None:
+    """Enters the new details, and leaves word for the sweep of both, since either may turn out to be the loser."""
+    for details, role, due in ((old, "old", now()), (new, "new", now() + ABANDONED_AFTER)):
+        if details.revision:
+            loose = LooseDetails(where.scope, where.id, details, due)
+            await catalog.loose_details.put(ALL, f"{details.revision}/{role}", loose)
+    await catalog.attributes.add(where.scope, where.id, new)
+
+
+async def _change(catalog: Catalog, where: Metadata, change: Update) -> DocumentEntry | None:
+    """As `TypedTable.update`, retiring first all that the change lets go of."""
     while True:
         old = await catalog.document(where.scope, where.id)
         new = change(old)
         if new == old:
             return new
-        for run in {run.id: run for run in (old.wanted, old.live) if run}.values() if old else ():
+        for run in old.runs if old else ():
             if not (new and new.run(run.id)):
                 await retire(catalog, run)
+        before, after = (entry.details if entry else Details() for entry in (old, new))
+        if revised := before.revision != after.revision:
+            await _index(catalog, where, before, after)
         if await catalog.documents.swap(scope_key(where.scope), where.id, old, new):
+            if revised:
+                await catalog.loose_details.put(ALL, f"{after.revision}/new", None)
             return new
 
 
-async def want(catalog: Catalog, run: Run, requested_at: int, sent: bool) -> bool:
-    """Makes a new run the wanted one, unless the request is late. The live run stays until this one is finished."""
+def _asking_for(entry: DocumentEntry | None, run: Run, order: Order, change: Change) -> DocumentEntry:
+    entry = entry or DocumentEntry(requested_at=order.at)
+    return replace(
+        entry, wanted=run, requested_at=max(order.at, entry.requested_at), details=change.applied(entry.details)
+    )
 
-    def change(entry: DocumentEntry | None) -> DocumentEntry | None:
-        if is_late(entry, requested_at):
+
+async def want(catalog: Catalog, run: Run, order: Order, change: Change, lender: Run | None) -> DocumentEntry | None:
+    """Makes a new run the wanted one. The live run stays until this one is finished.
+
+    Nothing changes if the request is late, or if the run that lends it parts has been let go and may be swept.
+    """
+
+    def update(entry: DocumentEntry | None) -> DocumentEntry | None:
+        if order.is_late(entry) or (lender and not (entry and entry.run(lender.id))):
             return entry
-        return replace(entry or DocumentEntry(requested_at=requested_at), wanted=run, requested_at=requested_at)
+        return _asking_for(entry, run, order, change)
 
-    await catalog.open_runs.put(ALL, run.try_id, OpenRun(run, sent, moved_at=now()))
+    await catalog.open_runs.put(ALL, run.try_id, OpenRun(run, order.sent, moved_at=now()))
     await catalog.runs.put(document_key(run.metadata.user, run.metadata.id), run.id, run)
-    entry = await _change(catalog, run.metadata, change)
-    return bool(entry and entry.run(run.id))
+    return await _change(catalog, run.metadata, update)
 
 
-async def confirm(catalog: Catalog, run: Run, requested_at: int) -> bool:
+async def confirm(catalog: Catalog, run: Run, order: Order, change: Change) -> DocumentEntry | None:
     """Notes that the run was asked for again, so that a request from between the two counts as late."""
 
-    def change(entry: DocumentEntry | None) -> DocumentEntry | None:
-        if entry and entry.run(run.id) and not is_late(entry, requested_at):
-            return replace(entry, wanted=entry.run(run.id), requested_at=requested_at)
+    def update(entry: DocumentEntry | None) -> DocumentEntry | None:
+        if entry and (current := entry.run(run.id)) and not order.is_late(entry):
+            return _asking_for(entry, current, order, change)
         return entry
 
-    entry = await _change(catalog, run.metadata, change)
-    return bool(entry and (entry.run(run.id) or is_late(entry, requested_at)))
+    return await _change(catalog, run.metadata, update)
+
+
+async def set_details(catalog: Catalog, where: Metadata, change: Change) -> None:
+    def update(entry: DocumentEntry | None) -> DocumentEntry | None:
+        return replace(entry, details=change.applied(entry.details)) if entry and entry.wanted else entry
+
+    await _change(catalog, where, update)
 
 
 async def unwant(catalog: Catalog, where: Metadata, requested_at: int) -> Run | None:
@@ -91,7 +133,7 @@ async def unwant(catalog: Catalog, where: Metadata, requested_at: int) -> Run | 
 
     def change(entry: DocumentEntry | None) -> DocumentEntry | None:
         nonlocal gone
-        if is_late(entry, requested_at):
+        if Order(requested_at).is_late(entry):
             gone = None
             return entry
         gone = entry.wanted if entry else None
@@ -107,7 +149,8 @@ async def advance(catalog: Catalog, run: Run, show: bool = False, **changes: Any
     """Records progress, and returns the run as it then stands: None if it is neither wanted nor live any more.
 
     Nothing changes if the run has finished or been tried anew since `run` was read. With `show`, it goes live if no
-    other run is. It always goes live as it becomes done or partial, and never stays live as it fails.
+    other run is. It goes live as it becomes done or partial, and never stays live as it fails. But a partial run
+    does not take the place of a done run of the same file.
     """
 
     def change(entry: DocumentEntry | None) -> DocumentEntry | None:
@@ -118,7 +161,8 @@ async def advance(catalog: Catalog, run: Run, show: bool = False, **changes: Any
         entry = replace(entry, wanted=new) if entry.wanted is old else entry
         if not live or live.id == new.id:
             return replace(entry, live=new if new.state != "failed" and (live or show or new.finished) else None)
-        if new.state in ("done", "partial"):
+        is_worse = live.state == "done" and same_file(live.id, new.id)
+        if new.state == "done" or (new.state == "partial" and not is_worse):
             return replace(entry, live=new, replaced=live.id, replaced_at=now())
         return entry
 

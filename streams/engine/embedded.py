@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from streams.engine.messages import Message
 from streams.engine.step import Stepper
+from streams.engine.tasks import alongside
 from streams.services import Services
 from streams.topology import STAGES, Stage
 
@@ -39,17 +40,12 @@ class EmbeddedRunner:
         # A stage that feeds itself would wait for itself on a full queue, so `room` bounds that one instead.
         self._queues = {stage: asyncio.Queue(0 if {*stage.reads} & {*stage.writes} else QUEUE_SIZE) for stage in stages}
         try:
-            async with asyncio.TaskGroup() as group:
-                tasks = [
-                    group.create_task(self._work(stage, queue))
-                    for stage, queue in self._queues.items()
-                    for _ in range(stage.concurrency(self._settings))
-                ]
+            async with alongside(
+                self._work(stage, queue)
+                for stage, queue in self._queues.items()
+                for _ in range(stage.concurrency(self._settings))
+            ):
                 yield
-                for task in tasks:
-                    task.cancel()
-        except BaseExceptionGroup as errors:
-            raise errors.exceptions[0] from errors.exceptions[0].__cause__
         finally:
             self._queues = {}
 

@@ -1,11 +1,13 @@
 """Two ways to run the topology."""
 
-from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Protocol
 
 from streams.engine.messages import Transport
 from streams.engine.step import Stepper
+from streams.engine.tasks import alongside
 from streams.services import Services
 from streams.topology import STAGES, Stage
 
@@ -30,6 +32,43 @@ class Runner(Transport, Protocol):
         """What to tell a user who is about to wait for work that nobody is doing."""
 
     async def close(self) -> None: ...
+
+
+class SharedStages:
+    """Runs the embedded stages for as long as any task needs them. Where a runner has workers, it does nothing."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._task: asyncio.Task[None] | None = None
+        self._users = 0
+        self._switching = asyncio.Lock()
+
+    async def _run(self) -> None:
+        async with self._runner.working():
+            await asyncio.Future()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """If a stage stops for good, the body is cancelled and the stage's error is raised."""
+        async with self._switching:
+            if not self._runner.has_workers and not self._task:
+                self._task = asyncio.create_task(self._run())
+            task, self._users = self._task, self._users + 1
+        try:
+            await asyncio.sleep(0)  # The task makes the queues.
+            async with alongside([_watch(task)] if task else []):
+                yield
+        finally:
+            self._users -= 1
+            async with self._switching:
+                if self._task and not self._users:
+                    task, self._task = self._task, None
+                    task.cancel()
+                    await asyncio.wait([task])
+
+
+async def _watch(task: asyncio.Task[None]) -> None:
+    await asyncio.shield(task)
 
 
 def open_runner(services: Services) -> Runner:

@@ -1,33 +1,31 @@
 """One message through one stage: decode, pass over what is outdated, try, confirm, dead-letter."""
 
 import asyncio
-import hashlib
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import aclosing, nullcontext, suppress
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
-
-from msgspec.structs import replace
 
 from streams import codec
 from streams import records as r
 from streams.catalog.entries import Receipt, Run
-from streams.catalog.table import ALL
-from streams.documents.receipts import Receipts
+from streams.documents.librarian import Librarian
+from streams.documents.receipts import CHUNKED, Receipts
 from streams.documents.settling import Settler
+from streams.engine import dead_letters
 from streams.engine.intake import Intake
 from streams.engine.messages import REQUEST_HEADER, Message, Transport, chunk_index, unspill, wrap
 from streams.engine.meters import Meter
 from streams.errors import BadInput, DiskFull, Fatal, Unavailable
-from streams.names import digest, now, printable, run_prefix
 from streams.services import Services
 from streams.stages import Job
 from streams.stages.extractor import ChunkFailed
 from streams.stages.librarian import Refused
-from streams.topology import Stage
+from streams.topology import Branches, Stage, branches, receipts_due
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +39,19 @@ FIRST_PAUSE = 0.1
 LONGEST_PAUSE = 5.0
 
 
+class Task(NamedTuple):
+    record: r.RunRecord
+    job: Job
+    due: Branches
+    """The receipts that the record leads to."""
+
+
 class Stepper:
     def __init__(self, services: Services, transport: Transport) -> None:
         self._services = services
         self._transport = transport
         self._settler = Settler(services, self.send)
+        self._librarian = Librarian(services, branches)
         self._intake = Intake(services)
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
         self.meters: defaultdict[str, Meter] = defaultdict(Meter)
@@ -71,21 +77,26 @@ class Stepper:
         ordered = stage.ordered and message.key is not None
         try:
             async with self._turn(stage.name, message.key) if ordered else nullcontext():
-                await self._persist(stage, message, meter)
+                failure = await self._persist(self._work, stage, message)
+                if failure and (error := await self._persist(partial(self._record_failure, failure), stage, message)):
+                    raise error  # Not even a dead letter can be written: stop, and acknowledge nothing.
         finally:
             meter.in_flight -= 1
         meter.handled += 1
         meter.moved_at = time.time()
         meter.seconds += meter.moved_at - started
 
-    async def _persist(self, stage: Stage, message: Message, meter: Meter) -> None:
-        pause, faults = FIRST_PAUSE, 0
-        failure: BadInput | None = None
+    async def _persist(
+        self, action: Callable[[Stage, Message], Awaitable[None]], stage: Stage, message: Message
+    ) -> BadInput | None:
+        """Waits out every outage, and tries again after an unforeseen error. Returns the failure that remains."""
+        meter, pause, faults = self.meters[stage.name], FIRST_PAUSE, 0
         waiting_for: str | None = None
         try:
             while True:
                 try:
-                    return await self._try(stage, message, failure)
+                    await action(stage, message)
+                    return None
                 except Unavailable as error:
                     if waiting_for != error.dependency:
                         if not meter.waiting[error.dependency]:  # Once an outage, not once a message.
@@ -94,36 +105,57 @@ class Stepper:
                         meter.waiting[waiting_for := error.dependency] += 1
                 except DiskFull:
                     raise
+                except BadInput as error:
+                    return error
                 except Exception as error:
-                    faults += 1
-                    if faults > 2 * TRIES:  # Not even a dead letter can be written: stop, and acknowledge nothing.
-                        raise
-                    if isinstance(error, BadInput) and not failure:
-                        failure = error
-                        continue
-                    if faults == TRIES:
+                    if (faults := faults + 1) == TRIES:
                         log.exception("%s failed", stage.name, extra=_context(stage, message))
-                        failure = failure or BadInput(f"{stage.name} failed: {type(error).__name__}: {error}")
+                        return BadInput(f"{stage.name} failed: {type(error).__name__}: {error}")
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, LONGEST_PAUSE)
         finally:
             meter.waiting.subtract(filter(None, [waiting_for]))
 
-    async def _try(self, stage: Stage, message: Message, failure: BadInput | None) -> None:
-        """Runs the stage; or, given the failure of an earlier try, records that instead."""
+    async def _work(self, stage: Stage, message: Message) -> None:
         if r.Submission in stage.reads:
-            return await (self._bury(stage, message, None, failure) if failure else self._admit(stage, message))
+            return await self._admit(stage, message)
+        if not (task := await self._task(stage, message)):
+            return None
+        record, job, due = task
+        receipts, index = Receipts(self._services.catalog, job.run), chunk_index(record)
+        if await anext(self._missing(job.run, due, index), None) is None:
+            await self._pass_over(stage, record)
+        elif earned := await self._emit(stage.handle(record, job)):
+            await receipts.add(earned)
+        elif index is not None and await self._services.catalog.run(record.metadata):
+            return None  # With no new receipt, there is something to settle only if the run was retired meanwhile.
+        return await self._settler.settle(job.run)
+
+    async def _record_failure(self, failure: BadInput, stage: Stage, message: Message) -> None:
+        """Fails the record's chunk, or its whole run. A message that names neither gets only its dead letter."""
+        if r.Submission in stage.reads:
+            return await self._dead_letter(stage, message, None, failure)
         try:
-            record = await self._read(stage, message)
+            task = await self._task(stage, message)
         except (Unavailable, DiskFull):
             raise
-        except Exception:
-            if not failure:
-                raise
-            return await self._bury(stage, message, None, failure)
-        if record is None:
+        except Exception as error:
+            return await self._dead_letter(stage, message, error.run if isinstance(error, Refused) else None, failure)
+        if not task:
             return None
-        return await self._advance(stage, message, record, failure)
+        record, job, due = task
+        index, reason = chunk_index(record), dead_letters.reason_of(failure)
+        if missing := [branch async for branch in self._missing(job.run, due, index)]:
+            await self._dead_letter(stage, message, job.run, failure)
+        if missing and index is not None and not isinstance(failure, Fatal):
+            spent = {"extracted": failure.usage} if isinstance(failure, ChunkFailed) else {}
+            failed = (Receipt(branch, index, reason, spent.get(branch)) for branch in missing)
+            await Receipts(self._services.catalog, job.run).add(failed)
+        else:
+            if missing:
+                await self._settler.fail(job.run, reason)
+            await self._pass_over(stage, record)
+        return await self._settler.settle(job.run)
 
     async def _admit(self, stage: Stage, message: Message) -> None:
         """A message may hold several requests. One that is refused keeps none of the others out."""
@@ -132,51 +164,34 @@ class Stepper:
             try:
                 # Producers choose their own keys, or none, so the key alone does not keep two requests apart.
                 async with self._turn(request.user, request.collection, request.id or request.uri or request.name):
-                    await self._emit(stage.handle(request, self._services), _echo(message))
+                    await self._emit(stage.handle(request, self._librarian), _echo(message))
             except BadInput as error:
-                await self._bury(stage, message, error.run if isinstance(error, Refused) else None, error)
+                await self._dead_letter(stage, message, error.run if isinstance(error, Refused) else None, error)
 
-    async def _read(self, stage: Stage, message: Message) -> Any:
-        record = codec.decode(message.value)
+    async def _task(self, stage: Stage, message: Message) -> Task | None:
+        """None if the record's run is gone, or its flow has nothing for this stage to do."""
+        services, record = self._services, codec.decode(message.value)
         if isinstance(record, r.Spilled):
-            if not await self._services.catalog.run(record.metadata):
+            if not await services.catalog.run(record.metadata):
                 return None
-            record = await unspill(record, self._services.stores.objects)
-        if not isinstance(record, stage.reads):
+            record = await unspill(record, services.stores.objects)
+        if not (isinstance(record, stage.reads) and isinstance(record, r.RunRecord)):
             raise BadInput(f"A {type(record).__name__} record does not belong on {message.topic}.")
-        return record
-
-    async def _advance(self, stage: Stage, message: Message, record: r.RunRecord, failure: BadInput | None) -> None:
-        services = self._services
-        run = await services.catalog.run(record.metadata)
-        if run is None:
-            return await self._pass_over(stage, record)
-        flow, receipts, index = await services.flows.of(run), Receipts(services.catalog, run), chunk_index(record)
-        branches = stage.owes(flow, record)
-        if not branches:
-            return None
-        if index is not None and not 0 <= index < (run.chunks or 0):
-            return await self._bury(stage, message, run, BadInput(f"The run has no chunk {index}."))
-        owed: list[str] = []
-        for branch in () if run.finished else branches:
-            # Only a failure needs the whole list.
-            if (failure or not owed) and not await receipts.has(branch, index or 0):
-                owed.append(branch)
-        if not owed:
+        if not (run := await services.catalog.run(record.metadata)):
             await self._pass_over(stage, record)
-        elif failure:
-            await self._bury(stage, message, run, failure)
-            if index is None or isinstance(failure, Fatal):
-                await self._settler.fail(run, _reason(failure))
-                await self._pass_over(stage, record)
-            else:
-                spent = {"extracted": failure.usage} if isinstance(failure, ChunkFailed) else {}
-                await receipts.add(Receipt(branch, index, _reason(failure), spent.get(branch)) for branch in owed)
-        elif earned := await self._emit(stage.handle(record, Job(services, run, flow))):
-            await receipts.add(earned)
-        elif index is not None and await services.catalog.run(record.metadata):
-            return None  # With no new receipt, there is something to settle only if the run was retired meanwhile.
-        return await self._settler.settle(run)
+            return None
+        if (index := chunk_index(record)) is not None and not 0 <= index < (run.chunks or 0):
+            raise Refused(run, f"The run has no chunk {index}.")
+        flow = await services.flows.of(run)
+        # A run of an earlier release waits only for the branches that it knew.
+        due = tuple(each for each in receipts_due(stage, flow, record) if each in (CHUNKED, *run.branches))
+        return Task(record, Job(services, run, flow), due) if due else None
+
+    async def _missing(self, run: Run, due: Branches, index: int | None) -> AsyncIterator[str]:
+        receipts = Receipts(self._services.catalog, run)
+        for branch in () if run.finished else due:
+            if not await receipts.has(branch, index or 0):
+                yield branch
 
     async def _pass_over(self, stage: Stage, record: r.RunRecord) -> None:
         await self.send(stage.forget(record, self._services))
@@ -195,28 +210,9 @@ class Stepper:
         await self.send(batch, headers)
         return receipts
 
-    async def _bury(self, stage: Stage, message: Message, run: Run | None, failure: BadInput) -> None:
-        """A run's dead letters are kept under the run, so that they go when the document does."""
-        content = hashlib.sha256(message.value).hexdigest()
-        name = digest(stage.name, message.topic, message.partition, message.offset, content)
-        letter = r.DeadLetter(
-            id=f"{run.id}-{name[:12]}" if run else name,
-            metadata=run.metadata if run else None,
-            stage=stage.name,
-            reason=_reason(failure),
-            at=now(),
-            topic=message.topic,
-            partition=message.partition,
-            offset=message.offset,
-            sent_at=message.timestamp,
-            key=message.key and message.key[:1024],
-            headers={key[:256]: value[:4096] for key, value in [*message.headers.items()][:64]},
-            object_key=f"{run_prefix(run.id) if run else ''}dead-letters/{name}",
-        )
-        await self._services.stores.objects.put(letter.object_key, message.value)
-        await self._services.catalog.dead_letters.put(ALL, letter.id, letter)
-        inline = message.value if len(message.value) < codec.INLINE_LIMIT else None
-        await self.send([replace(letter, value=inline)], _echo(message))
+    async def _dead_letter(self, stage: Stage, message: Message, run: Run | None, failure: BadInput) -> None:
+        letter = await dead_letters.store(self._services, stage.name, message, run, failure)
+        await self.send([letter], _echo(message))
         self.meters[stage.name].errors += 1
         ids = _ids(run.metadata) if run else {}
         log.info("Dead letter %s: %s", letter.id, letter.reason, extra={"stage": stage.name, **ids})
@@ -237,7 +233,3 @@ def _context(stage: Stage, message: Message) -> dict[str, str]:
 def _echo(message: Message) -> dict[str, bytes]:
     """Lets a producer tell the event that answers its request from the document's other events."""
     return {REQUEST_HEADER: tag[:200]} if (tag := message.headers.get(REQUEST_HEADER)) else {}
-
-
-def _reason(failure: BadInput) -> str:
-    return printable(" ".join(str(failure).split()))[:1000]

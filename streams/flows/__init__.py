@@ -80,19 +80,6 @@ class Flow(Section):
     def row_schemas(self) -> list[RowSchema]:
         return [schema.record for schema in self.processors.rows.schemas] if self.processors.rows else []
 
-    @property
-    def extraction_branches(self) -> tuple[str, ...]:
-        """The receipts that every chunk earns through the extractor."""
-        if not self.extracts:
-            return ()
-        rows = [branch(schema.name) for schema in self.row_schemas for branch in (rows_branch, row_vectors_branch)]
-        return ("extracted", *(("triples", "entities") if self.gives_facts else ()), *rows)
-
-    @property
-    def branches(self) -> tuple[str, ...]:
-        """The receipts that every chunk needs before a run is finished."""
-        return ("vectors", *self.extraction_branches)
-
 
 def read_flow(path: Path) -> Flow:
     """Takes in the files that the flow names. Raises UsageError, naming the key, for a mistyped flow."""

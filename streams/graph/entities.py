@@ -15,7 +15,6 @@ from streams.graph.facts import Fact
 from streams.records import EntityContext, Term, Triple
 from streams.search.hits import MOST_HITS, hybrid
 from streams.stores.graph import quad_key
-from streams.stores.vectors import Where
 
 
 class EntityHit(Struct, kw_only=True):
@@ -43,13 +42,11 @@ class Neighbourhood(Struct, kw_only=True):
     truncated: bool
 
 
-async def search(view: View, query: str, k: int = 10, doc_id: str | None = None) -> list[EntityHit]:
+async def search(view: View, query: str, k: int = 10) -> list[EntityHit]:
     """Best first, each entity once."""
-    if doc_id is not None:
-        await view.live(doc_id)
     limit = max(k, min(8 * k, MOST_HITS))  # An entity has a point in each chunk that names it.
     while True:
-        matches = await hybrid(view, "entities", query, limit, Where(doc_id))
+        matches = await hybrid(view, "entities", query, limit)
         found: dict[str, EntityHit] = {}
         for match in matches:
             point = msgspec.json.decode(match.payload, type=EntityContext)

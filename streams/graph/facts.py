@@ -11,7 +11,7 @@ from streams.documents.view import View
 from streams.errors import UsageError
 from streams.extraction import terms
 from streams.graph import lookup
-from streams.records import Evidence, Metadata, Term, Triple
+from streams.records import Evidence, Term, Triple
 from streams.stores.graph import DEFAULT_GRAPH, Pattern, Statement, quad_key
 
 
@@ -27,20 +27,13 @@ class Fact(Struct, kw_only=True):
     evidence: list[Evidence]
 
 
-class FactPage(Struct):
-    facts: list[Fact]
-    next: str | None
-    """Pass it as `after` to go on. None on the last page."""
-
-
 class Filter(NamedTuple):
-    """Each term is a name or an IRI. With a document, the evidence too is only from there."""
+    """Each term is a name or an IRI."""
 
     subject: str | None = None
     predicate: str | None = None
     object: str | None = None
     graph: str | None = None
-    doc_id: str | None = None
 
 
 class Place(NamedTuple):
@@ -66,11 +59,6 @@ def as_fact(triple: Triple) -> Fact:
         graph=triple.g,
         evidence=triple.evidence,
     )
-
-
-async def title(view: View, doc_id: str) -> str:
-    run = await view.live(doc_id)
-    return run.title or run.stored.title
 
 
 def _distinct(evidence: Iterable[Evidence]) -> list[Evidence]:
@@ -101,16 +89,8 @@ async def live(view: View, statements: AsyncIterator[Statement]) -> list[Stateme
     return [each async for each in statements if await view.shows(each.doc_id, each.run_id)]
 
 
-async def live_runs(view: View, doc_id: str | None = None, first: str = "") -> AsyncIterator[Metadata]:
-    """That of one document, or those of all from the id `first` on."""
-    if doc_id is not None:
-        yield (await view.live(doc_id)).metadata
-        return
-    async for run in view.shown_runs(first):
-        yield run
-
-
 async def _patterns(view: View, wanted: Filter) -> list[Pattern]:
+    view = View(view.services, view.scope)  # A name may be explained in a document that is not selected.
     subjects = [None] if wanted.subject is None else await lookup.nodes(view, wanted.subject)
     predicates = [None] if wanted.predicate is None else await lookup.predicates(view, wanted.predicate)
     objects = [None] if wanted.object is None else await lookup.objects(view, wanted.object)
@@ -148,20 +128,22 @@ async def _of_entities(view: View, patterns: list[Pattern]) -> list[Statement]:
 async def triples(view: View, wanted: Filter, after: Place | None = None) -> AsyncIterator[tuple[Place, Triple]]:
     """Holds only one document's statements at a time, or those of the subject or object that was asked for."""
     after, patterns = after or Place(), await _patterns(view, wanted)
-    if wanted.doc_id is None and (wanted.subject is not None or wanted.object is not None):
+    selected = await view.selected()
+    several = selected.all_but or len(selected.ids) > 1
+    if several and (wanted.subject is not None or wanted.object is not None):
         for number, each in enumerate(await _of_entities(view, patterns), 1):
             if (place := Place(each.doc_id, number)) > after:
                 yield place, each.triple
         return
     # What was listed under an earlier document is noted, not inferred, since documents may come and go meanwhile.
     listed: defaultdict[str, set[object]] = defaultdict(set)
-    async for run in live_runs(view, wanted.doc_id, after.doc_id):
+    async for run in view.shown_runs(after.doc_id):
         already = listed.pop(run.run_id, ())
         for number, each in enumerate(await _of_run(view, run.run_id, patterns), 1):
             key = quad_key(each.triple)
             if (place := Place(each.doc_id, number)) <= after or key in already:
                 continue
-            others = await _elsewhere(view, each) if wanted.doc_id is None else []
+            others = await _elsewhere(view, each) if several else []
             if any(other.doc_id < each.doc_id and other.doc_id <= after.doc_id for other in others):
                 continue  # It was on an earlier page.
             later = [other for other in others if other.doc_id > each.doc_id]
@@ -182,12 +164,13 @@ def _place(cursor: str) -> Place:
     return Place(doc_id, int(number))
 
 
-async def page(view: View, wanted: Filter, limit: int = 100, after: str | None = None) -> FactPage:
+async def page(view: View, wanted: Filter, limit: int | None, after: str | None) -> tuple[list[Fact], str | None]:
+    """Some facts, and the `after` that gives the next."""
     found: list[Fact] = []
     last = Place()
     async for place, triple in triples(view, wanted, _place(after) if after else None):
-        if len(found) >= limit:
-            return FactPage(found, f"{last.doc_id}/{last.number}")
+        if len(found) == limit:
+            return found, f"{last.doc_id}/{last.number}"
         found.append(as_fact(triple))
         last = place
-    return FactPage(found, None)
+    return found, None

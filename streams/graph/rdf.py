@@ -1,8 +1,11 @@
 """Statements as plain RDF 1.1, which has no quoted triples and no place for evidence."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import Any
+from urllib.parse import quote
+
+import pyoxigraph as ox
 
 from streams.extraction import terms
 from streams.names import digest
@@ -21,15 +24,9 @@ PREFIXES = {
     "oa": OA,
     "pt": OURS,
 }
-TURTLE_HEAD = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in PREFIXES.items())
-
-_PREFIXED = re.compile(f"({'|'.join(map(re.escape, PREFIXES.values()))})([A-Za-z]+)")
-_PREFIX_OF = {namespace: prefix for prefix, namespace in PREFIXES.items()}
 _NOT_IN_IRI = re.compile(r'[\x00-\x20\x7f-\x9f<>"{}|^`\\]|\s')
-# Beyond what the grammar asks, every character that some reader takes for the end of a line.
-_ESCAPES = {code: f"\\u{code:04X}" for code in (*range(0x20), 0x7F, 0x85, 0x2028, 0x2029)} | str.maketrans(
-    {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-)
+# Some readers take these for the end of a line. They can stand only in a literal, where an escape means the same.
+_LINE_ENDS = {code: f"\\u{code:04X}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def _statement(quoted: list[Term]) -> Term:
@@ -38,10 +35,10 @@ def _statement(quoted: list[Term]) -> Term:
 
 
 def _reified(quoted: list[Term], graph: str | None) -> Iterator[Triple]:
-    node = _statement(quoted)
-    yield Triple(node, terms.TYPE, terms.iri(f"{terms.RDF}Statement"), graph)
+    name = _statement(quoted)
+    yield Triple(name, terms.TYPE, terms.iri(f"{terms.RDF}Statement"), graph)
     for role, term in zip(("subject", "predicate", "object"), quoted, strict=True):
-        yield from _unquoted(Triple(node, terms.iri(terms.RDF + role), term, graph))
+        yield from _unquoted(Triple(name, terms.iri(terms.RDF + role), term, graph))
 
 
 def _unquoted(triple: Triple) -> Iterator[Triple]:
@@ -54,7 +51,7 @@ def _unquoted(triple: Triple) -> Iterator[Triple]:
 
 def _evidence(statement: Term, evidence: Evidence, run: Metadata) -> Iterator[Triple]:
     integer = f"{terms.XSD}integer"
-    node = terms.urn("evidence", run.run_id, f"{evidence.start_pos}-{evidence.end_pos}")
+    name = terms.urn("evidence", run.run_id, f"{evidence.start_pos}-{evidence.end_pos}")
     values = [
         (f"{OA}exact", terms.literal(evidence.quote)),
         (f"{OA}start", terms.literal(evidence.start_pos, integer)),
@@ -65,8 +62,8 @@ def _evidence(statement: Term, evidence: Evidence, run: Metadata) -> Iterator[Tr
         *[(f"{OURS}page", terms.literal(number, integer)) for number in evidence.page_nums],
         *[(f"{OURS}box", terms.literal(f"{b.page_num} {b.x0} {b.y0} {b.x1} {b.y1}")) for b in evidence.boxes],
     ]
-    yield Triple(statement, terms.iri(f"{OURS}evidence"), node, SOURCE_GRAPH)
-    yield from (Triple(node, terms.iri(predicate), value, SOURCE_GRAPH) for predicate, value in values)
+    yield Triple(statement, terms.iri(f"{OURS}evidence"), name, SOURCE_GRAPH)
+    yield from (Triple(name, terms.iri(predicate), value, SOURCE_GRAPH) for predicate, value in values)
 
 
 def plain(triple: Triple, run: Metadata) -> Iterator[Triple]:
@@ -79,32 +76,37 @@ def plain(triple: Triple, run: Metadata) -> Iterator[Triple]:
             yield from _evidence(_statement(quoted), evidence, run)
 
 
-def _iri(value: str, prefixed: bool) -> str:
-    if prefixed and (parts := _PREFIXED.fullmatch(value)):
-        return f"{_PREFIX_OF[parts[1]]}:{parts[2]}"
-    return f"<{_NOT_IN_IRI.sub(terms.percent_encoded, value)}>"
+def _named(value: str) -> ox.NamedNode:
+    try:
+        return ox.NamedNode(_NOT_IN_IRI.sub(terms.percent_encoded, value))
+    except ValueError:  # Such as an ontology's name with a stray % or bracket.
+        return ox.NamedNode(f"{terms.PREFIX}iri:{quote(value, safe='')}")
 
 
-def _written(term: Term, prefixed: bool = False) -> str:
+def node(term: Term) -> Any:
     if term.kind == "iri":
-        return _iri(term.value, prefixed)
+        return _named(term.value)
     if term.kind == "blank":
-        return f"_:b{digest(term.value)}"
-    text = f'"{term.value.translate(_ESCAPES)}"'
+        return ox.BlankNode(f"b{digest(term.value)}")
     if term.language:
-        return f"{text}@{term.language}"
-    return f"{text}^^{_iri(term.datatype, prefixed)}" if term.datatype else text
+        return ox.Literal(term.value, language=term.language)
+    return ox.Literal(term.value, datatype=_named(term.datatype) if term.datatype else None)
 
 
-def nquads(triples: Iterable[Triple]) -> Iterator[str]:
-    """One line a distinct quad."""
-    lines = (" ".join(map(_written, (t.s, t.p, t.o, *([terms.iri(t.g)] if t.g else [])))) + " .\n" for t in triples)
-    return iter(dict.fromkeys(lines))
+def quad(triple: Triple) -> ox.Quad:
+    """Of a plain triple."""
+    return ox.Quad(node(triple.s), node(triple.p), node(triple.o), _named(triple.g) if triple.g else None)
 
 
-def turtle(triples: Iterable[Triple]) -> Iterator[str]:
+def nquads(triples: Iterable[Triple]) -> str:
+    return _text(ox.serialize(dict.fromkeys(map(quad, triples)), format=ox.RdfFormat.N_QUADS))
+
+
+def turtle(triples: Iterable[Triple]) -> str:
     """One block a subject. Turtle has no named graphs, so they all run together."""
-    said: dict[str, dict[str, None]] = defaultdict(dict)
-    for triple in triples:
-        said[_written(triple.s, True)][f"{_written(triple.p, True)} {_written(triple.o, True)}"] = None
-    return (f"\n{subject}\n    " + " ;\n    ".join(lines) + " .\n" for subject, lines in said.items())
+    distinct = sorted(dict.fromkeys(quad(triple).triple for triple in triples), key=lambda each: str(each.subject))
+    return _text(ox.serialize(distinct, format=ox.RdfFormat.TURTLE, prefixes=PREFIXES))
+
+
+def _text(written: bytes | None) -> str:
+    return (written or b"").decode().translate(_LINE_ENDS)

@@ -22,6 +22,7 @@ _DESCRIPTIONS = (
     "1_Pooling/config.json",
     "tokenizer.json",
 )
+_HUB_PLACES = ("HF_HOME", "HF_HUB_CACHE")
 
 
 class ModelFiles(NamedTuple):
@@ -46,23 +47,31 @@ def locate(model: str, setting: str) -> ModelFiles:
     if (folder := Path(model).expanduser()).is_dir():
         return ModelFiles(label, folder, folder / _choose(label, _files_in(folder)))
 
-    cache = _cache_folder() / f"models--{model.replace('/', '--')}"
-    # Another program may have fetched only slower weights, so a note says which the hub was last seen to offer.
-    note = cache / f"pagetrail-{digest(_WEIGHTS)[:8]}"
-    folder = _snapshot(cache)
-    present = _files_in(folder)
-    known = note.read_text() if note.is_file() else _WEIGHTS[0]
-    if {known, "tokenizer.json"} <= present:
-        return ModelFiles(label, folder, folder / known)
+    # Importing the hub's client takes longer than loading a model, so we note where it put the files.
+    note = own_cache() / f"{digest(model, _WEIGHTS, *map(os.environ.get, _HUB_PLACES))}.json"
+    with suppress(OSError, ValueError):
+        place, weights = json.loads(note.read_bytes())
+        if {weights, "tokenizer.json"} <= _files_in(Path(place)):
+            return ModelFiles(label, Path(place), Path(place, weights))
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    cached = _cached(model)
+    present = _files_in(cached) if cached else set()
     try:
-        folder, weights = _download(model, label)
+        # Another program may have fetched only slower weights.
+        is_best = cached and {_WEIGHTS[0], "tokenizer.json"} <= present
+        folder, weights = (cached, _WEIGHTS[0]) if cached and is_best else _download(model, label)
     except Unavailable:
-        if "tokenizer.json" in present and present.intersection(_WEIGHTS):
-            return ModelFiles(label, folder, folder / _choose(label, present))
+        if cached and "tokenizer.json" in present and present.intersection(_WEIGHTS):
+            return ModelFiles(label, cached, cached / _choose(label, present))
         raise
-    with suppress(OSError):  # A read-only cache costs a request each time, and no more.
-        note.write_text(weights)
+    with suppress(OSError):  # Without it, the next process asks the client again, and no more.
+        note.parent.mkdir(parents=True, exist_ok=True)
+        note.write_text(json.dumps([str(folder), weights]))
     return ModelFiles(label, folder, folder / weights)
+
+
+def own_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "pagetrail").expanduser()
 
 
 def _files_in(folder: Path) -> set[str]:
@@ -77,19 +86,16 @@ def _choose(label: str, files: Container[str]) -> str:
     return weights
 
 
-def _cache_folder() -> Path:
-    """Where huggingface_hub keeps it. Importing that to ask takes longer than loading a model."""
-    home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
-    return Path(os.environ.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
+def _cached(model: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
 
-
-def _snapshot(cache: Path) -> Path:
-    main = cache / "refs" / "main"
-    return cache / "snapshots" / (main.read_text().strip() if main.is_file() else "none")
+    with suppress(ValueError):  # No model's name. The download says so.
+        if isinstance(found := try_to_load_from_cache(model, "tokenizer.json"), str):
+            return Path(found).parent
+    return None
 
 
 def _download(model: str, label: str) -> tuple[Path, str]:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import httpx
     from huggingface_hub import errors, hf_hub_download, list_repo_files
 
@@ -99,7 +105,7 @@ def _download(model: str, label: str) -> tuple[Path, str]:
         # The weights come last, so that a model that has them is complete.
         for name in (*_DESCRIPTIONS, f"{weights}_data", weights):
             if name in offered:
-                path = Path(hf_hub_download(model, name, cache_dir=_cache_folder()))
+                path = Path(hf_hub_download(model, name))
     except errors.HFValidationError as error:
         raise UsageError(f"{label} is neither a folder nor a name such as Xenova/all-MiniLM-L6-v2.") from error
     except (OSError, httpx.HTTPError) as error:

@@ -1,6 +1,6 @@
 """Listing, reading and replaying dead letters, of all users."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 
 from streams.catalog.table import ALL
 from streams.engine.messages import Message
@@ -20,7 +20,7 @@ class DeadLetters:
     async def _current(self, letter: DeadLetter) -> bool:
         return not letter.metadata or bool(await self._catalog.run(letter.metadata))
 
-    async def scan(self, after: str = "") -> AsyncIterator[DeadLetter]:
+    async def scan(self, after: str = "") -> AsyncGenerator[DeadLetter, None]:
         """Without the messages' bytes."""
         async for key, letter in self._catalog.dead_letters.scan(ALL, after):
             if key != after and await self._current(letter):

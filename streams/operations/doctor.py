@@ -10,11 +10,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from streams.errors import PagetrailError, Unavailable, UsageError
+from streams.errors import Misconfigured, PagetrailError, Unavailable, UsageError
 from streams.records import Scope
 from streams.services import Services
 from streams.stores.buckets import Address
-from streams.stores.faults import Misconfigured
 from streams.stores.tables import Table
 from streams.stores.vectors import Space, Where
 

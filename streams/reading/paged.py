@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
+import msgspec
 from msgspec.structs import replace
 
 from streams import codec
@@ -58,7 +59,7 @@ def read_pages(
             yield PrintedPage(Page(page_num=number, error=str(error))), None
 
 
-def lay_out(printed: list[PrintedPage]) -> tuple[bytes, list[Page]]:
-    """The finished pages: packed for the object store, and without their lines."""
-    pages = compose(printed)
+def lay_out(printed: bytes) -> tuple[bytes, list[Page]]:
+    """From stored printed pages, the finished ones: packed for the object store, and without their lines."""
+    pages = compose(msgspec.msgpack.decode(printed, type=list[PrintedPage]))
     return codec.pack(Page, pages), [replace(page, lines=[]) for page in pages]

@@ -1,12 +1,12 @@
-"""Fetches a query's candidates from the vector store, leaving out those of runs that are not live."""
+"""Fetches a query's candidates from the vector store, leaving out those that the view does not show."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from streams.documents.view import View
-from streams.stores.vectors import Match, Space, Where
+from streams.stores.vectors import MOST_IDS, Match, Space, Where
 
 _MOST_A_REQUEST = 1000
 
@@ -18,37 +18,50 @@ class Ranking(NamedTuple):
     """No point that was left out scores higher."""
 
 
-class Candidates:
+class SpaceCandidates:
+    """From one collection, under one model."""
+
     def __init__(self, view: View, space: Space, needed: int) -> None:
-        self._view = view
+        self.view = view
+        self.is_live: dict[str, bool] = {}
+        """By the ids of the runs that have come up."""
         self._space = space
         self._store = view.services.stores.vectors
         self._limit = max(needed, view.services.settings.search.candidates)
         # A few candidates more or less change nothing, and asking again would double the time during an ingest.
         self._enough = max(needed, self._limit * 3 // 4)
-        self._is_live: dict[str, bool] = {}
 
-    async def matching(self, terms: Sequence[str], where: Where) -> Ranking:
-        return await self._live(partial(self._store.matching, self._space, terms), where) if terms else Ranking([])
+    async def matching(self, terms: Sequence[str], tag: str | None) -> Ranking:
+        return await self._live(partial(self._store.matching, self._space, terms), tag) if terms else Ranking([])
 
-    async def nearest(self, vector: Sequence[float], where: Where) -> Ranking:
-        return await self._live(partial(self._store.nearest, self._space, vector), where)
+    async def nearest(self, vector: Sequence[float], tag: str | None) -> Ranking:
+        return await self._live(partial(self._store.nearest, self._space, vector), tag)
 
-    async def rescoring(self, terms: Sequence[str], where: Where) -> Ranking:
+    async def rescoring(self, terms: Sequence[str], tag: str | None) -> Ranking:
         """For new scores of points that are known to be live, so it spares the catalog and may hold others."""
-        matches = await self._store.matching(self._space, terms, self._limit, where) if terms else []
+        where = await self._where(tag)
+        matches = await self._store.matching(self._space, terms, self._limit, where) if terms and where else []
         return Ranking(matches, matches[-1].score if len(matches) == self._limit else 0.0)
 
-    async def _live(self, find: Callable[[int, Where], Awaitable[list[Match]]], where: Where) -> Ranking:
-        """Asks again without the runs that are not live, so that they cannot crowd out those that are."""
+    async def _where(self, tag: str | None) -> Where | None:
+        """None if the selection is empty. One too long to name is left to `_live`, which is slower but as exact."""
+        ids, all_but = await self.view.selected()
+        if len(ids) > MOST_IDS:
+            return Where(tag=tag)
+        return Where(tag=tag, not_docs=ids) if all_but else Where(ids, tag) if ids else None
+
+    async def _live(self, find: Callable[[int, Where], Awaitable[list[Match]]], tag: str | None) -> Ranking:
+        """Asks again without the runs that are not shown, so that they cannot crowd out those that are."""
+        if not (where := await self._where(tag)):
+            return Ranking([])
         limit = self._limit
         while True:
-            hidden = {run_id for run_id, is_live in self._is_live.items() if not is_live}
-            matches = await find(limit, where._replace(not_runs=where.not_runs | hidden))
-            new = {match.run_id: match.doc_id for match in matches if match.run_id not in self._is_live}
-            shown = await asyncio.gather(*[self._view.shows(doc_id, run_id) for run_id, doc_id in new.items()])
-            self._is_live.update(zip(new, shown, strict=True))
-            live = [match for match in matches if self._is_live[match.run_id]]
+            hidden = {run_id for run_id, is_live in self.is_live.items() if not is_live}
+            matches = await find(limit, where._replace(not_runs=frozenset(hidden)))
+            new = {match.run_id: match.doc_id for match in matches if match.run_id not in self.is_live}
+            shown = await asyncio.gather(*[self.view.shows(doc_id, run_id) for run_id, doc_id in new.items()])
+            self.is_live.update(zip(new, shown, strict=True))
+            live = [match for match in matches if self.is_live[match.run_id]]
             if len(live) > self._limit:
                 return Ranking(live[: self._limit], live[self._limit].score)
             if len(matches) < limit:
@@ -56,3 +69,29 @@ class Candidates:
             if len(live) >= self._enough:
                 return Ranking(live, matches[-1].score)
             limit = max(limit, min(2 * limit, _MOST_A_REQUEST))
+
+
+class Candidates:
+    """From several collections, as if they were one."""
+
+    def __init__(self, sources: Sequence[SpaceCandidates]) -> None:
+        self._sources = sources
+
+    async def matching(self, terms: Sequence[str], tag: str | None) -> Ranking:
+        return await _merged(each.matching(terms, tag) for each in self._sources)
+
+    async def nearest(self, vector: Sequence[float], tag: str | None) -> Ranking:
+        """Only for sources that share a model."""
+        return await _merged(each.nearest(vector, tag) for each in self._sources)
+
+    async def rescoring(self, terms: Sequence[str], tag: str | None) -> Ranking:
+        return await _merged(each.rescoring(terms, tag) for each in self._sources)
+
+    def view_of(self, match: Match) -> View:
+        return next(each.view for each in self._sources if each.is_live.get(match.run_id))
+
+
+async def _merged(asked: Iterable[Awaitable[Ranking]]) -> Ranking:
+    rankings = [await each for each in asked]
+    matches = sorted((match for each in rankings for match in each.matches), key=lambda match: -match.score)
+    return Ranking(matches, max((each.floor for each in rankings), default=0.0))

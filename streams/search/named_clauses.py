@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from streams.search.candidates import Candidates
-from streams.stores.vectors import Match, Where
+from streams.stores.vectors import Match
 from streams.structure.clause_ids import BARE, TIAO, ClauseId, Mention, id_at, mentions, spellings
 from streams.text.document_names import fit, name_terms, names
 from streams.text.keywords import content_terms, keywords
@@ -40,19 +40,19 @@ def with_cited_ids(query: str) -> str:
     return query
 
 
-async def stored_spelling(source: Candidates, written: str, doc_id: str | None) -> str:
+async def stored_spelling(source: Candidates, written: str) -> str:
     """The id under which the documents hold a clause that a user wrote as "art. 17", 第19条 or just 17."""
     written = written.strip()
     mention = id_at(written)
     # A paragraph, as in Article 17(1), is part of its clause.
     is_id = mention and written[mention.end_pos :].lstrip()[:1] in ("", ".", "(", "（", "第")
     for spelling in dict.fromkeys([written, *(spellings(mention.id) if mention and is_id else [])]):
-        if (await source.matching(keywords(spelling), Where(doc_id, spelling))).matches:
+        if (await source.matching(keywords(spelling), spelling)).matches:
             return spelling
     return written
 
 
-async def named_clauses(source: Candidates, query: str, where: Where) -> list[Match]:
+async def named_clauses(source: Candidates, query: str, tag: str | None) -> list[Match]:
     """The first chunk of each clause that is named, and then their other chunks."""
     found = [*islice(mentions(query), _MOST_MENTIONS)]
     starts, ends = [0, *[each.end_pos for each in found]], [*[each.start_pos for each in found], len(query)]
@@ -60,18 +60,18 @@ async def named_clauses(source: Candidates, query: str, where: Where) -> list[Ma
     rest = "; ".join(between)
     clauses = []
     for mention, before in zip(found, between, strict=False):
-        pieces = await _pieces(source, mention.id, rest, where)
+        pieces = await _pieces(source, mention.id, rest, tag)
         clauses += _meant(pieces, mention, before, rest)
     ordered = [clause[0] for clause in clauses] + [match for clause in clauses for match in clause[1:]]
     return [*{(match.run_id, match.id): match for match in ordered}.values()]
 
 
-async def _pieces(source: Candidates, clause: ClauseId, rest: str, where: Where) -> list[_Piece]:
+async def _pieces(source: Candidates, clause: ClauseId, rest: str, tag: str | None) -> list[_Piece]:
     """Chunks of clauses are indexed under their documents' names too, so the named document is among the best."""
     pieces = []
     for number, spelling in enumerate(spellings(clause)):
-        if where.tag in (None, spelling):
-            ranking = await source.matching(content_terms(rest) + keywords(spelling), where._replace(tag=spelling))
+        if tag in (None, spelling):
+            ranking = await source.matching(content_terms(rest) + keywords(spelling), spelling)
             pieces += [_Piece(match, _read_place(match.payload), number) for match in ranking.matches]
     return pieces
 
@@ -96,7 +96,7 @@ def _meant(pieces: list[_Piece], mention: Mention, before: str, rest: str) -> li
     chosen = [piece for piece, its in zip(pieces, standings, strict=True) if its == best]
     clauses: dict[str, list[_Piece]] = {}
     for piece in chosen:
-        clauses.setdefault(piece.match.doc_id, []).append(piece)
+        clauses.setdefault(piece.match.run_id, []).append(piece)
     return [_in_order(clause, words) for clause in clauses.values()]
 
 

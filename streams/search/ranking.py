@@ -12,9 +12,10 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from streams.models.embeddings import Embedder
 from streams.search.candidates import Candidates, Ranking
-from streams.services import Services
-from streams.stores.vectors import Match, Where
+from streams.settings import Search
+from streams.stores.vectors import Match
 from streams.text.keywords import content_terms, fold, phrase, query_terms
 
 _FEEDBACK_POINTS = 5
@@ -80,18 +81,18 @@ def _best_first(candidates: Sequence[_Candidate]) -> list[_Candidate]:
 class Ranker:
     """Ranks for one query."""
 
-    def __init__(self, services: Services, source: Candidates, query: str, where: Where) -> None:
-        self._embedder = services.embedder
-        self._settings = services.settings.search
+    def __init__(self, embedder: Embedder, settings: Search, source: Candidates, query: str, tag: str | None) -> None:
+        self._embedder = embedder
+        self._settings = settings
         self._source = source
         self._query = query
-        self._where = where
+        self._tag = tag
         self._found: dict[tuple[str, str], _Candidate] = {}
 
     async def rank(self) -> list[Match]:
         """Best first. A score is from 0 to 1, and 1 more if the point has the query word for word."""
         reads = await self._embedder.coverage()
-        by_words = self._source.matching(query_terms(self._query), self._where)
+        by_words = self._source.matching(query_terms(self._query), self._tag)
         if not reads(self._query):
             self._score_words(await by_words)
             return self._matches()
@@ -114,7 +115,7 @@ class Ranker:
         return [each.match._replace(score=each.score, vector=None) for each in _best_first([*self._found.values()])]
 
     async def _nearest(self, reads: Callable[[str], bool]) -> Ranking:
-        ranking = await self._source.nearest(await self._embedder.embed_query(self._query), self._where)
+        ranking = await self._source.nearest(await self._embedder.embed_query(self._query), self._tag)
         least = self._settings.min_similarity
         near = [match for match in ranking.matches if match.score >= least and reads(text_of(match))]
         return Ranking(near, max(ranking.floor, least))
@@ -140,7 +141,7 @@ class Ranker:
         if len(read) <= 2 * _FEEDBACK_POINTS:  # Too few for the best to stand out from the rest.
             return
         best = read[:_FEEDBACK_POINTS]
-        alike_in_words = _by_key(await self._source.rescoring(_common_terms(best), self._where))
+        alike_in_words = _by_key(await self._source.rescoring(_common_terms(best), self._tag))
         alike_in_meaning = _closeness(best, near)
         for each in read:
             each.by_words += _FEEDBACK_SHARE * (alike_in_words.get(_key(each.match), 0.0) - each.by_words)

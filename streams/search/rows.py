@@ -13,7 +13,6 @@ from streams.extraction import values
 from streams.records import Evidence, Row, RowSchema
 from streams.search.hits import MOST_HITS, hybrid
 from streams.stores.rows import StoredRow, Value, comparable, index_fields, row_key, typed
-from streams.stores.vectors import Where
 
 _POINTS_A_ROW = 5
 """A row has a point for each index field and each source, so a search asks for more points than it wants rows."""
@@ -54,19 +53,15 @@ async def schema_of(view: View, name: str) -> RowSchema:
     return _joined(await _versions(view, name))
 
 
-async def rows(
-    view: View, schema_name: str, where: Mapping[str, str] | None = None, doc_id: str | None = None
-) -> list[MergedRow]:
+async def rows(view: View, schema_name: str, where: Mapping[str, str] | None = None) -> list[MergedRow]:
     """Those for which some source gives each value in `where`. A key or an index field is looked up, not scanned for.
 
-    With `doc_id`, only that document's sources count. Raises NotFound and UsageError.
+    Only the selected documents' sources count. Raises NotFound and UsageError.
     """
     versions = await _versions(view, schema_name)
-    if doc_id is not None:
-        await view.live(doc_id)
     wanted = _checked(_joined(versions), where or {})
     keys = await _candidates(view, versions, wanted)
-    groups = await _gather(view, versions, keys, doc_id)
+    groups = await _gather(view, versions, keys)
     return [_merge(_joined(versions), group) for group in groups.values() if _satisfies(group, wanted)]
 
 
@@ -76,20 +71,17 @@ async def search_rows(
     query: str,
     k: int = 10,
     where: Mapping[str, str] | None = None,
-    doc_id: str | None = None,
 ) -> list[MergedRow]:
     """The rows whose key and index fields best match the query by keywords and meaning, best first."""
     versions = await _versions(view, schema_name)
-    if doc_id is not None:
-        await view.live(doc_id)
     schema = _joined(versions)
     wanted, limit = _checked(schema, where or {}), min(_POINTS_A_ROW * k, MOST_HITS)
     while True:
-        matches = await hybrid(view, "rows", query, limit, Where(doc_id, schema.name))
+        matches = await hybrid(view, "rows", query, limit, schema.name)
         scores: dict[str, float] = {}
         for match in matches:
             scores.setdefault(msgspec.json.decode(match.payload)["row_key"], match.score)
-        groups = await _gather(view, versions, scores, doc_id)
+        groups = await _gather(view, versions, scores)
         best = [key for key in scores if key in groups and _satisfies(groups[key], wanted)][:k]
         if len(best) == k or len(matches) < limit or limit >= MOST_HITS:
             return [msgspec.structs.replace(_merge(schema, groups[key]), score=scores[key]) for key in best]
@@ -106,7 +98,7 @@ async def _versions(view: View, name: str) -> list[RowSchema]:
     if not (versions := [schema for schema in known if schema.name == name]):
         names = ", ".join(sorted({schema.name for schema in known}))
         raise NotFound(f"There is no row schema {name!r}. The schemas are: {names}.")
-    return versions if len(versions) == 1 else await _in_use(view, versions) or versions
+    return versions if len(versions) == 1 else await _in_use(View(services, view.scope), versions) or versions
 
 
 async def _in_use(view: View, versions: Sequence[RowSchema]) -> list[RowSchema]:
@@ -152,9 +144,7 @@ async def _candidates(view: View, versions: Sequence[RowSchema], wanted: Mapping
     return keys
 
 
-async def _gather(
-    view: View, versions: Sequence[RowSchema], keys: Iterable[str] | None, doc_id: str | None
-) -> dict[str, list[_Source]]:
+async def _gather(view: View, versions: Sequence[RowSchema], keys: Iterable[str] | None) -> dict[str, list[_Source]]:
     """The live sources of each key, all in the order of the documents."""
     store, found = view.services.stores.rows, list[tuple[str, _Source]]()
     for schema in versions:
@@ -165,8 +155,7 @@ async def _gather(
             found += [(key, _Source(schema, row)) async for key, row in _live(view, read)]
     groups = defaultdict(list)
     for key, source in sorted(found, key=lambda pair: (_position(pair[1].row), pair[0])):
-        if doc_id in (None, source.row.evidence.doc_id):
-            groups[key].append(source)
+        groups[key].append(source)
     return groups
 
 

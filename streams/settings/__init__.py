@@ -18,6 +18,8 @@ from streams.yamlfiles import Section, explain, read_mapping
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 """Those that this process may use, which in a container can be far fewer than the machine has."""
 
+FILE_ENDINGS = (".yaml", ".yml", ".json")
+
 
 class Limits(Section):
     file_bytes: PositiveInt = 1024**3
@@ -85,10 +87,20 @@ def load_settings(path: Path | str | None = None) -> Settings:
         key = name.lower().removeprefix("pagetrail_").split("__")[0]
         if name.startswith("PAGETRAIL_") and key not in known and not key.startswith("test_"):
             raise UsageError(f"In the environment: {name}: unknown key")
-    path = path or os.environ.get("PAGETRAIL_CONFIG")
+    path = os.environ.get("PAGETRAIL_CONFIG") if path is None else path
     try:
         return Settings(**(read_mapping(Path(path)) if path else {}))
     except ValidationError as error:
         raise explain(error, f"the settings ({path or 'defaults'} and PAGETRAIL_* variables)") from None
     except SettingsError as error:
         raise UsageError(f"In the environment: {error}. Lists and mappings are written as JSON.") from None
+
+
+def settings_at(place: Path | str | None) -> Settings:
+    """Those of a settings file, or those for a data folder, which no PAGETRAIL_HOME or PAGETRAIL_CONFIG overrides."""
+    if place is None:
+        return load_settings()
+    path = Path(place).expanduser()
+    if path.is_file() or (path.suffix.lower() in FILE_ENDINGS and not path.is_dir()):
+        return load_settings(path)
+    return load_settings("").model_copy(update={"home": path.absolute()})

@@ -12,7 +12,7 @@ from streams import codec
 from streams.catalog.entries import Receipt, Run
 from streams.documents import transitions
 from streams.documents.artifacts import BLOCK, Artifacts, ByteOffsets
-from streams.documents.receipts import CHUNKED, DECODED, Receipts, parts
+from streams.documents.receipts import CHUNKED, DECODED, Receipts, range_count
 from streams.errors import BadInput
 from streams.reading.assembly import assemble
 from streams.reading.kinds import KINDS
@@ -100,8 +100,8 @@ async def _gather(record: Pages, job: Job, spool: LineSpool) -> Body | None:
         raise BadInput("The pages name no layout.")
     table.enter(record.pages, record.layout_key)
     await receipts.add([Receipt(DECODED, record.part)])
-    if not table.is_complete():
-        if await receipts.first_missing(DECODED) < parts(page_count):
+    if not (table.is_complete() and job.run.parts):  # Records and entries of format 1 lack the marks.
+        if await receipts.first_missing(DECODED) < range_count(page_count):
             return None
         await _rebuild(table, job)
     entries = table.entries()
@@ -113,8 +113,8 @@ async def _gather(record: Pages, job: Job, spool: LineSpool) -> Body | None:
 
 async def _rebuild(table: PageTable, job: Job) -> None:
     """Every range has been entered once, so what the table lacks was lost."""
-    for part in range(parts(job.run.stored.page_count)):
-        if key := await job.services.catalog.answers.get(job.run.id, layout_question(part)):
+    for part in range(range_count(job.run.stored.page_count)):
+        if key := await job.services.catalog.answers.get(job.run.part_id("structure"), layout_question(part)):
             table.enter(await _layout(key, job), key)
 
 

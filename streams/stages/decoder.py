@@ -3,16 +3,17 @@
 import asyncio
 import hashlib
 from collections import deque
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from streams import codec
-from streams.catalog.cache import RunCache
+from streams.catalog.entries import PartName
 from streams.documents import transitions
-from streams.documents.receipts import part_pages, parts
+from streams.documents.receipts import range_count, range_pages
 from streams.errors import BadInput
 from streams.names import image_key, run_prefix
 from streams.reading.layout import PrintedPage
@@ -33,7 +34,7 @@ def layout_question(part: int) -> str:
 
 async def decode(document: Document, job: Job) -> Outputs:
     services, page_count = job.services, job.run.stored.page_count
-    if not (0 <= document.part < parts(page_count) and document.stride > 0):
+    if not (0 <= document.part < range_count(page_count) and document.stride > 0):
         raise BadInput(f"The document has no range {document.part} with stride {document.stride}.")
     if job.run.state == "queued" and (run := await transitions.advance(services.catalog, job.run, state="processing")):
         yield transitions.event(run)
@@ -42,7 +43,7 @@ async def decode(document: Document, job: Job) -> Outputs:
     yield Pages(
         metadata=document.metadata, part=document.part, page_count=page_count, pages=pages, layout_key=layout_key
     )
-    if document.part + document.stride < parts(page_count):
+    if document.part + document.stride < range_count(page_count):
         yield replace(document, part=document.part + document.stride)
 
 
@@ -51,26 +52,38 @@ def forget(document: Document, services: Services) -> list[Record]:
     return [Pages(metadata=document.metadata, part=document.part, page_count=document.page_count)]
 
 
+async def _kept(job: Job, part: PartName, question: str, make: Callable[[], Awaitable[bytes]]) -> tuple[str, bytes]:
+    """The key and content of something that a part stores once.
+
+    Two tries at a range may differ, as when a page times out in only one. All go on with the first result.
+    """
+    objects, answers, part_id = job.services.stores.objects, job.services.catalog.answers, job.run.part_id(part)
+    if not (key := await answers.get(part_id, question)):
+        content = await make()
+        ours = f"{run_prefix(part_id)}{question}-{hashlib.sha256(content).hexdigest()[:16]}"
+        await objects.put(ours, content)
+        if (key := await answers.put_if_absent(part_id, question, ours)) == ours:
+            return key, content
+    return key, await objects.get(key)
+
+
 async def _decoded(document: Document, job: Job) -> tuple[str, list[Page]]:
     """The key of the range's stored layout, and its pages without their lines."""
     services, made = job.services, {}
 
-    async def store() -> str:
+    async def read() -> bytes:
         async with job.source(document.data) as content:
-            printed = await _read(content, part_pages(job.run.stored.page_count, document.part), job)
-        seconds = services.settings.limits.file_seconds
-        packed, pages = await services.parsers.call("streams.reading.paged:lay_out", printed, seconds=seconds)
-        key = f"{run_prefix(job.run.id)}layout/{document.part}-{hashlib.sha256(packed).hexdigest()[:16]}.avro"
-        await services.stores.objects.put(key, packed)
-        made[key] = pages
-        return key
+            printed = await _read(content, range_pages(job.run.stored.page_count, document.part), job)
+        return msgspec.msgpack.encode(printed)
 
-    # Two tries at a range may differ, as when a page times out in only one. All go on with the first result.
-    key = await RunCache(services.catalog, replace(job.run, inherits=())).answer(layout_question(document.part), store)
-    if key in made:
-        return key, made[key]
-    stored = codec.unpack(Page, await services.stores.objects.get(key))
-    return key, [replace(page, lines=[]) for page in stored]
+    async def lay_out() -> bytes:
+        _, printed = await _kept(job, "pages", f"printed/{document.part}", read)
+        seconds = services.settings.limits.file_seconds
+        packed, made[packed] = await services.parsers.call("streams.reading.paged:lay_out", printed, seconds=seconds)
+        return packed
+
+    key, packed = await _kept(job, "structure", layout_question(document.part), lay_out)
+    return key, made.get(packed) or [replace(page, lines=[]) for page in codec.unpack(Page, packed)]
 
 
 async def _read(content: bytes | Path, numbers: range, job: Job) -> list[PrintedPage]:
@@ -95,7 +108,8 @@ async def _read(content: bytes | Path, numbers: range, job: Job) -> list[Printed
 
 
 async def _store_image(page: Page, image: bytes, job: Job) -> None:
-    page.image_path = image_key(job.run.metadata, page.page_num, job.flow.processors.decoder.image_format)
+    run, image_format = job.run, job.flow.processors.decoder.image_format
+    page.image_path = image_key(run.part_id("pages"), run.metadata.id, page.page_num, image_format)
     page.image_md5 = hashlib.md5(image, usedforsecurity=False).hexdigest()
     await job.services.stores.objects.put(page.image_path, image)
 

@@ -11,17 +11,15 @@ from streams.stages import Job, Outputs
 
 async def embed(text: str, job: Job) -> list[float]:
     """Reuses the vector that an earlier version of the document had for the same text."""
-    model = job.services.settings.embeddings.model
-    if model != job.run.embedding_model:
-        raise Fatal(f"The collection uses {job.run.embedding_model}, but a worker's embeddings.model is {model}.")
 
     async def compute() -> bytes:
         try:
-            return array("f", await job.services.embedder.embed(text)).tobytes()
+            return array("f", await job.services.embedder_for(job.run).embed(text)).tobytes()
         except UsageError as error:
             raise Fatal(str(error)) from error
 
-    return array("f", await RunCache(job.services.catalog, job.run).vector(digest(model, text), compute)).tolist()
+    key = digest(job.run.embedding_model, text)
+    return array("f", await RunCache(job.services.catalog, job.run).vector(key, compute)).tolist()
 
 
 async def embed_chunk(chunk: Chunk, job: Job) -> Outputs:

@@ -1,9 +1,11 @@
 """Stores a submitted file and starts its run, or deletes a document."""
 
 from streams.catalog.entries import Run
-from streams.documents import requests, transitions
-from streams.documents.objects import submit_object
+from streams.documents import transitions
+from streams.documents.changes import Change
+from streams.documents.librarian import Librarian, Request
 from streams.documents.sources import Upload
+from streams.documents.transitions import Order
 from streams.documents.work import remaining
 from streams.errors import BadInput, NotFound, UsageError
 from streams.names import check_id, check_name, check_scope, default_id, now, printable
@@ -19,10 +21,10 @@ _URI_BYTES = 1200
 
 
 class Refused(BadInput):
-    """The file became a failed run. Its dead letter belongs to that run, and goes when the document does."""
+    """The message's dead letter belongs to this run, and goes when the document does."""
 
-    def __init__(self, run: Run) -> None:
-        super().__init__(run.error)
+    def __init__(self, run: Run, reason: str | None) -> None:
+        super().__init__(reason)
         self.run = run
 
 
@@ -56,16 +58,19 @@ def _request_time(submission: Submission) -> int:
     return requested_at
 
 
-async def admit(submission: Submission, services: Services) -> Outputs:
-    requested_at = _request_time(submission)
+async def admit(submission: Submission, librarian: Librarian) -> Outputs:
+    services, requested_at = librarian.services, _request_time(submission)
     try:
         scope = check_scope(Scope(submission.user or "default", submission.collection or "default"))
         doc_id = await _document_id(submission)
         if submission.remove:
-            if gone := await requests.delete(services.catalog, scope, doc_id, requested_at):
+            if gone := await librarian.delete(scope, doc_id, requested_at):
                 yield transitions.event(gone, deleted=True)
             return
-        run = await _submit(submission, services, scope, doc_id, requested_at)
+        flow_name = check_name("flow name", submission.flow or services.settings.default_flow)
+        flow = await services.flows.named(scope.user, flow_name)
+        request = Request(scope, doc_id, flow, Order(requested_at), _change(submission))
+        run = await _submit(submission, request, librarian)
     except UsageError as error:
         raise BadInput(str(error)) from error
     if run is None:  # A newer request came first. The producer learns how the document stands.
@@ -73,12 +78,23 @@ async def admit(submission: Submission, services: Services) -> Outputs:
         if entry and entry.wanted:
             yield transitions.event(entry.wanted)
         return
-    if run.finished or run.chunks is not None:  # Otherwise the remaining work opens with this event.
+    if run.finished or run.state == "processing":  # Otherwise the remaining work opens with this event.
         yield transitions.event(run)
     if run.state == "failed":
-        raise Refused(run)
+        raise Refused(run, run.error)
     async for record in remaining(services, run):
         yield record
+
+
+def _change(submission: Submission) -> Change:
+    return Change.of(
+        title=submission.title,
+        attributes=submission.attributes,
+        aliases=submission.aliases,
+        work=submission.work,
+        effective=submission.effective,
+        until=submission.until,
+    )
 
 
 async def _document_id(submission: Submission) -> str:
@@ -91,19 +107,18 @@ async def _document_id(submission: Submission) -> str:
     return await Upload(submission.name, submission.data or b"").default_id()
 
 
-async def _submit(submission: Submission, services: Services, scope: Scope, doc_id: str, at: int) -> Run | None:
+async def _submit(submission: Submission, request: Request, librarian: Librarian) -> Run | None:
     name, data, uri = printable(submission.name)[-255:], submission.data, submission.uri
     if not name:
         raise BadInput("The submission needs a name.")
-    flow_name = check_name("flow name", submission.flow or services.settings.default_flow)
-    flow = await services.flows.named(scope.user, flow_name)
     if data is not None:  # A uri beside the data only says where the file came from.
-        return await requests.submit(services, scope, doc_id, Upload(name, data, uri and _checked(uri)), flow, at)
+        return await librarian.add(request, Upload(name, data, uri and _checked(uri)))
     if not uri:
         raise BadInput("The submission has neither data nor a uri.")
-    address = allowed_address(uri, services)
+    address = allowed_address(uri, librarian.services)
+    upload = Upload(name, b"", str(address))
     try:
-        listed = await services.stores.buckets.head(address)
+        listed = await librarian.services.stores.buckets.head(address)
     except (BadInput, NotFound) as error:
-        return await requests.refuse(services, scope, doc_id, Upload(name, b"", uri), flow, at, str(error))
-    return await submit_object(services, scope, doc_id, name, listed, flow, at)
+        return await librarian.refuse(request, upload, str(error))
+    return await librarian.add_object(request, upload, listed)

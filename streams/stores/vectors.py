@@ -11,6 +11,9 @@ BM25_K1 = 1.2
 BM25_B = 0.9
 """Above the usual 0.75: with single characters as terms, a long chunk matches much of any query by chance."""
 
+MOST_IDS = 10_000
+"""Pinecone takes no longer list in a filter."""
+
 
 class Space(NamedTuple):
     """Points that can be compared with each other: all have vectors from one model."""
@@ -36,9 +39,13 @@ class Point(NamedTuple):
 
 
 class Where(NamedTuple):
-    doc_id: str | None = None
+    """Applied before ranking. Each set holds at most MOST_IDS."""
+
+    doc_ids: frozenset[str] | None = None
+    """Never empty."""
     tag: str | None = None
     not_runs: frozenset[str] = frozenset()
+    not_docs: frozenset[str] = frozenset()
 
 
 class Match(NamedTuple):

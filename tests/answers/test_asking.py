@@ -106,6 +106,6 @@ async def test_a_stored_answer_goes_with_any_document_that_it_cites(pipeline, vi
     with pytest.raises(NotFound):
         await documents.get(pipeline.view(SCOPE), answer.answer_id)
     for days in (1, 2, 3):
-        await pipeline.upkeep.sweep(now() + days * DAY)
+        await pipeline.upkeep.sweep.once(now() + days * DAY)
     objects = pipeline.services.stores.objects
     assert not [key async for key in objects.keys("") if b"burn it" in await objects.get(key)]

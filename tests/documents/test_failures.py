@@ -123,9 +123,9 @@ async def test_the_sweep_waits_for_readers(pipeline):
         await documents.get(pipeline.view(SCOPE), image)
 
     objects = pipeline.services.stores.objects
-    await pipeline.upkeep.sweep(now())
+    await pipeline.upkeep.sweep.once(now())
     assert await objects.get(image)
-    await pipeline.upkeep.sweep(now() + 61 * 10**6)
+    await pipeline.upkeep.sweep.once(now() + 61 * 10**6)
     assert [key async for key in objects.keys("")] == []
 
 

@@ -252,7 +252,7 @@ async def test_three_hundred_documents_outlast_thirty_faults(own_cluster, tmp_pa
             await trial.settled()
             recovery.setdefault(kind, []).append(time.monotonic() - ended)
         await drained(trial.pipeline)
-        stuck = [each.doc_id async for each in statuses(trial.pipeline.services, SCOPE) if each.state != "done"]
+        stuck = [each.doc_id async for each in statuses(trial.pipeline.view(SCOPE)) if each.state != "done"]
         found, clean = await trial.both_results()
     lost = [name for name in clean if name not in found or _size(found[name]) < _size(clean[name])]
     doubled = [name for name in found if name not in clean or _size(found[name]) > _size(clean[name])]

@@ -14,7 +14,7 @@ from streams.graph import facts as graph
 from streams.graph.export import export
 from streams.graph.facts import Filter
 from streams.records import SOURCE_GRAPH, Scope, Term, Triple
-from tests.support.documents import SCOPE, ingest, pdf
+from tests.support.documents import SCOPE, ingest, pdf, within
 
 OA, OURS = Namespace("http://www.w3.org/ns/oa#"), Namespace("urn:pagetrail:vocabulary:")
 
@@ -32,7 +32,8 @@ async def view(pipeline):
     return pipeline.view(SCOPE)
 
 
-async def found(view, **wanted):
+async def found(view, doc_id=None, **wanted):
+    view = within(view, doc_id)
     return [(fact.subject, fact.predicate, fact.object) for fact in await graph.facts(view, Filter(**wanted))]
 
 
@@ -74,11 +75,11 @@ async def test_a_fact_of_two_documents_is_listed_once_and_outlives_either(pipeli
 
 async def test_pages_add_up_to_the_whole_list(view):
     for wanted in (Filter(), Filter(subject="keeper"), Filter(graph="source")):
-        pages = [await graph.page(view, wanted, 1)]
-        while pages[-1].next:
-            pages.append(await graph.page(view, wanted, 1, pages[-1].next))
+        pages = [await graph.page(view, wanted, 1, None)]
+        while pages[-1][1]:
+            pages.append(await graph.page(view, wanted, 1, pages[-1][1]))
         assert len(pages) > 1
-        assert [fact for page in pages for fact in page.facts] == await graph.facts(view, wanted)
+        assert [fact for page, _ in pages for fact in page] == await graph.facts(view, wanted)
 
 
 async def test_a_neighbourhood_grows_a_step_at_a_time(view):

@@ -13,7 +13,7 @@ from streams.errors import NotFound, UsageError
 from streams.records import Scope
 from streams.search.row_export import as_csv
 from streams.search.rows import rows, schema_of, schemas, search_rows
-from tests.support.documents import SCOPE, ingest
+from tests.support.documents import SCOPE, ingest, within
 from tests.support.model_server import every_mode
 
 FIELDS = {
@@ -92,7 +92,7 @@ async def test_rows_are_found_by_key_index_any_field_document_and_meaning(pipeli
     assert await names(rows(view, "firms", {"name": "ｂｉｒｃｈ"})) == ["Birch"]
     assert await names(rows(view, "firms", {"size": "small"})) == ["Acme", "Cedar"]
     assert await names(rows(view, "firms", {"staff": "1,200"})) == ["Acme"]
-    assert await names(rows(view, "firms", doc_id="b")) == ["Cedar"]
+    assert await names(rows(within(view, "b"), "firms")) == ["Cedar"]
     assert await names(search_rows(view, "firms", "home loans", k=1)) == ["Birch"]
     assert await names(search_rows(view, "firms", "lawyer", k=1, where={"size": "small"})) == ["Cedar"]
     assert await rows(pipeline.view(Scope(collection="other")), "firms") == []

@@ -10,6 +10,7 @@ from streams.search.hits import search
 from streams.settings import Embeddings, Search, Settings
 from streams.text.numerals import chinese
 from tests.support.commands import Command
+from tests.support.documents import within
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
@@ -83,9 +84,9 @@ def home(tmp_path_factory):
 
 @pytest.fixture
 def find(home):
-    async def find(query, k=10, scope=MIXED, settings=None, **filters):
+    async def find(query, k=10, scope=MIXED, settings=None, doc_id=None, **filters):
         async with open_pipeline(Settings(home=home, **settings or {})) as pipeline:
-            hits = await search(pipeline.view(scope), query, k, **filters)
+            hits = await search(await within(pipeline.view(scope), doc_id).check(), query, k, **filters)
         assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
         assert len({hit.chunk_id for hit in hits}) == len(hits) <= k
         return [(hit.doc_id, hit.clause_id) for hit in hits]
@@ -174,9 +175,9 @@ async def test_a_query_past_the_limits_is_refused(find, query, k, complaint):
         await find(query, k)
 
 
-async def test_a_collection_refuses_another_model(find):
-    with pytest.raises(UsageError, match="was embedded with"):
-        await find("anchor", settings={"embeddings": Embeddings(model="other/model")})
+async def test_a_collection_keeps_its_model_whatever_the_settings_say(find):
+    other = {"embeddings": Embeddings(model="other/model")}
+    assert await find("anchor", settings=other) == await find("anchor") != []
 
 
 async def test_the_reranker_reorders_only_what_it_reads(find):

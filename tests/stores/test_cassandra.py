@@ -6,14 +6,13 @@ from collections import Counter
 import pytest
 from cassandra import InvalidRequest
 
-from streams.errors import Unavailable
+from streams.errors import Misconfigured, Unavailable
 from streams.records import Metadata, Term, Triple
 from streams.settings.stores import Cassandra
 from streams.stores.cassandra.database import Database
 from streams.stores.cassandra.graph import CassandraGraph
 from streams.stores.cassandra.schema import MIGRATIONS
 from streams.stores.cassandra.shards import Shards
-from streams.stores.faults import Misconfigured
 from streams.stores.graph import Pattern
 from tests.support.cluster import RUN
 

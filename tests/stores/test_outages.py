@@ -6,9 +6,8 @@ import subprocess
 import pytest
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
-from streams.errors import Unavailable
+from streams.errors import Misconfigured, Unavailable
 from streams.records import Scope
-from streams.stores.faults import Misconfigured
 from streams.stores.tables import Table
 from streams.stores.vectors import Point, Space, Where
 from tests.support.cluster import cluster_settings

@@ -9,10 +9,9 @@ import pytest
 from botocore.exceptions import ClientError, TokenRetrievalError, UnauthorizedSSOTokenError
 
 from scripts.servers.s3 import ACCESS_KEY, SECRET_KEY
-from streams.errors import BadInput, NotFound, Unavailable, UsageError
+from streams.errors import BadInput, Misconfigured, NotFound, Unavailable, UsageError
 from streams.settings import Settings
 from streams.stores.buckets import Address
-from streams.stores.faults import Misconfigured
 from streams.stores.s3.client import PART_BYTES, Client
 from tests.stores.stubs.http import Stub
 from tests.support.cluster import BUCKET, cluster_settings, s3_resource

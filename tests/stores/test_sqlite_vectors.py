@@ -63,11 +63,13 @@ async def test_a_reader_follows_any_mix_of_writes_and_purges_exactly(stores):
         if chance.random() < 0.3:
             await writer.save_indexes()
 
-        where = chance.choice([Where(), Where(f"doc-{run}"), Where(tag="x"), Where(not_runs=frozenset([run]))])
+        where = chance.choice(
+            [Where(), Where(frozenset([f"doc-{run}"])), Where(tag="x"), Where(not_runs=frozenset([run]))]
+        )
         allowed = [
             point
             for point in held
-            if where.doc_id in (None, point.doc_id) and where.tag in (None, point.tag)
+            if point.doc_id in (where.doc_ids or [point.doc_id]) and where.tag in (None, point.tag)
             if point.run_id not in where.not_runs
         ]
         scores = bm25(held, "aa法z")

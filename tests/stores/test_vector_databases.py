@@ -4,10 +4,9 @@ import asyncio
 
 import pytest
 
-from streams.errors import BadInput, Unavailable, UsageError
+from streams.errors import BadInput, Misconfigured, Unavailable, UsageError
 from streams.records import Scope
 from streams.settings import Settings
-from streams.stores.faults import Misconfigured
 from streams.stores.remote import open_collections
 from streams.stores.remote.store import RemoteVectors
 from streams.stores.vectors import Point, Space, Where

@@ -79,11 +79,11 @@ async def test_filters_apply_before_the_limit_and_take_names_literally(vectors):
     odd = 'x" or doc != "\\ \'第一条 $ne'
     crowd = [point(f"crowd{number}", number, "word") for number in range(12)]
     await vectors.upsert(SPACE, [*crowd, point("a", 50, "word", "run2", odd), point("b", 60, "word", "run3", odd, odd)])
-    assert await both(vectors, Where(doc_id=odd), limit=2) == ["a", "b"]
+    assert await both(vectors, Where(frozenset([odd, "x"])), limit=2) == ["a", "b"]
     assert await both(vectors, Where(tag=odd), limit=1) == ["b"]
     assert await both(vectors, Where(not_runs=frozenset({"run1", "run3"})), limit=1) == ["a"]
-    assert await both(vectors, Where(odd, odd, frozenset({"run3"}))) == []
-    assert await both(vectors, Where(doc_id="x")) == await both(vectors, Where(tag="")) == []
+    assert await both(vectors, Where(frozenset([odd]), odd, frozenset({"run3"}))) == []
+    assert await both(vectors, Where(frozenset("x"))) == await both(vectors, Where(tag="")) == []
 
 
 async def test_spaces_are_apart_and_do_not_weigh_on_each_other(vectors):

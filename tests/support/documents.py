@@ -3,6 +3,7 @@
 import pymupdf
 
 from streams.documents.sources import Upload
+from streams.documents.view import Selection, View
 from streams.records import Scope
 
 SCOPE = Scope()
@@ -18,6 +19,11 @@ def pdf(*pages, **save):
                 (40, 100 + 16 * number), line, fontsize=10, fontname="helv" if line.isascii() else "china-s"
             )
     return document.tobytes(no_new_id=True, **save)
+
+
+def within(view, doc_id):
+    """A new read of the same collection, for only this document. With None, for all."""
+    return View(view.services, view.scope, Selection(doc_id and frozenset([doc_id])))
 
 
 async def ingest(pipeline, name, content, flow=None, doc_id=None, scope=SCOPE, password=None):

@@ -13,6 +13,7 @@ from streams.pipeline import open_pipeline
 from streams.search import rows
 from streams.settings import Settings
 from streams.stores.vectors import Space, Where
+from tests.support.documents import within
 
 _PER_RUN = {"run_id", "image_path", "page_image_paths"}
 
@@ -41,21 +42,19 @@ async def _document(view, status):
         Space(view.scope, "chunks", services.settings.embeddings.model),
         await services.embedder.embed("a"),
     )
-    points = await services.stores.vectors.nearest(space, anywhere, 2 * status.chunks + 1, Where(doc_id))
+    points = await services.stores.vectors.nearest(space, anywhere, 2 * status.chunks + 1, Where(frozenset([doc_id])))
     return seen | {
         "pages": _plain(pages),
         "chunks": _plain([chunk async for chunk in documents.chunks(view, doc_id)]),
-        "facts": sorted(
-            json.dumps(_plain(fact), sort_keys=True) for fact in await graph.facts(view, graph.Filter(doc_id=doc_id))
-        ),
-        "rows": [_plain(await rows.rows(view, each.name, doc_id=doc_id)) for each in await rows.schemas(view)],
+        "facts": sorted(json.dumps(_plain(fact), sort_keys=True) for fact in await graph.facts(within(view, doc_id))),
+        "rows": [_plain(await rows.rows(within(view, doc_id), each.name)) for each in await rows.schemas(view)],
         "searchable": sorted(point.id for point in points),
     }
 
 
 async def results(pipeline, scope):
     view = pipeline.view(scope)
-    return {status.doc_id: await _document(view, status) async for status in statuses(pipeline.services, scope)}
+    return {status.doc_id: await _document(view, status) async for status in statuses(pipeline.view(scope))}
 
 
 async def clean_run(home, scope, files, flow=None, **settings):

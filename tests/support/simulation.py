@@ -103,7 +103,7 @@ class World:
         monkeypatch.setattr("streams.documents.glossaries._KEPT", 0)  # Tasks stand for processes, which share no lock.
         for name in ("objects", "tables", "graph", "vectors"):
             setattr(services.stores, name, Shaky(getattr(services.stores, name), self))
-        services.parsers, services.embedder = InlineParsers(), HashEmbedder()
+        services.parsers, services.embedder_of = InlineParsers(), lambda model: HashEmbedder()
         self.services, self.pipeline = services, Pipeline(services)
         self.pipeline.runner = self
         self.stepper = Stepper(services, self)

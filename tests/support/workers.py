@@ -116,7 +116,7 @@ async def finished(pipeline, scope, doc_id, other_than=None):
 
 async def all_finished(pipeline, scope, count, seconds=PATIENCE):
     async def have_finished():
-        found = [each async for each in statuses(pipeline.services, scope)]
+        found = [each async for each in statuses(pipeline.view(scope))]
         return len(found) >= count and all(each.finished_at for each in found) and found
 
     return await eventually(have_finished, seconds)

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pagetrail.cli.app import Collection, Json, User, app, run_in
+from pagetrail.cli.app import app, run_in
+from pagetrail.cli.options import AsOf, Collection, Doc, Json, User, Where, only
 from pagetrail.cli.output import citation, emit, indented, say
 
 if TYPE_CHECKING:
-    from streams.answers.asking import Answer
+    from pagetrail.results import Answer
 
 
 def _show(answer: "Answer") -> None:
@@ -26,13 +27,14 @@ def _show(answer: "Answer") -> None:
 def ask(
     question: Annotated[str, typer.Argument(help="In any language.")],
     k: Annotated[int, typer.Option("-k", min=1, max=50, help="How many passages the model reads.")] = 5,
-    doc: Annotated[str | None, typer.Option("--doc", metavar="DOC_ID", help="Only from this document.")] = None,
-    collection: Collection = "default",
+    doc: Doc = None,
+    where: Where = None,
+    as_of: AsOf = None,
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
     """Answer a question, with citations that are checked against the text."""
-    from streams.answers import asking
 
-    answer = run_in(user, collection, lambda library, scope: asking.ask(library.view(scope), question, k, doc))
+    answer = run_in(user, collection, lambda of: of.ask(question, k, **only(doc, where, as_of)))
     emit([answer]) if as_json else _show(answer)

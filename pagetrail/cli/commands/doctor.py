@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from pagetrail.cli.app import Json, app, run
+from pagetrail.cli.app import app, run
+from pagetrail.cli.options import Json
 from pagetrail.cli.output import emit, say
 
 if TYPE_CHECKING:
-    from streams.pipeline import Pipeline
+    from pagetrail import AsyncLibrary
 
 _COLOURS = {"warning": "yellow", "failed": "red"}
 
@@ -17,11 +18,10 @@ _COLOURS = {"warning": "yellow", "failed": "red"}
 def doctor(as_json: Json = False) -> None:
     """Try each store, topic and model, and say how to mend what is wrong."""
 
-    async def action(library: "Pipeline") -> bool:
-        from streams.operations.doctor import examine
+    async def action(library: "AsyncLibrary") -> bool:
 
         healthy = True
-        async for finding in examine(library.services):
+        async for finding in await library.doctor():
             healthy &= finding.state != "failed"
             if as_json:
                 emit([finding])

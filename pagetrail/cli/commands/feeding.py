@@ -1,26 +1,43 @@
-"""Commands that add, redo and delete documents."""
+"""Commands that add documents, and say things about them."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pagetrail.cli.app import Collection, DocId, Json, User, app, run_in
-from pagetrail.cli.output import exit_if_failed, say, show_deleted
-from streams.errors import UsageError
+from pagetrail.cli.app import app, run_in, run_shown, until_stopped
+from pagetrail.cli.options import Collection, DocId, FlowName, Json, NoWait, User, pairs
+from pagetrail.cli.output import exit_if_failed, show_status
+from pagetrail.errors import UsageError
 
 if TYPE_CHECKING:
-    from streams.documents.status import Status
-    from streams.pipeline import Pipeline
-    from streams.records import Scope
+    from collections.abc import Sequence
 
-FlowName = Annotated[str | None, typer.Option("--flow", metavar="NAME_OR_FILE", help="The flow. [default: graphrag]")]
-NoWait = Annotated[bool, typer.Option("--no-wait", help="Return once the documents are stored and queued.")]
+    from pagetrail import AsyncCollection, Listener
+    from pagetrail.api.adding import Options
+    from pagetrail.results import Status
+
+Attributes = Annotated[
+    list[str] | None, typer.Option("--attr", metavar="KEY=VALUE", help="An attribute to filter by; may be repeated.")
+]
+Unset = Annotated[
+    list[str] | None,
+    typer.Option("--unset", metavar="KEY", help="Removes an attribute, or title, aliases, work, effective or until."),
+]
+Title = Annotated[str | None, typer.Option("--title", help="In place of the title that is found in the file.")]
+Aliases = Annotated[
+    list[str] | None, typer.Option("--alias", metavar="NAME", help="One more name for the law; may be repeated.")
+]
+Work = Annotated[str | None, typer.Option("--work", metavar="NAME", help="The law that this is a version of.")]
+Effective = Annotated[str | None, typer.Option("--effective", metavar="DATE", help="Its first day in force.")]
+Until = Annotated[str | None, typer.Option("--until", metavar="DATE", help="Its first day out of force.")]
 
 
-def _name_or_file(flow: str | None) -> str | Path | None:
-    return Path(flow) if flow and ("/" in flow or flow.lower().endswith((".yaml", ".yml", ".json"))) else flow
+def _details(attributes: list[str] | None, **others: str | list[str] | None) -> "Options":
+    from pagetrail.api.wording import typed_value
+
+    typed = {key: typed_value(value) for key, value in pairs("--attr", "KEY=VALUE", attributes or []).items()}
+    return {"attributes": typed, **others}  # type: ignore[typeddict-item]
 
 
 @app.command()
@@ -32,89 +49,62 @@ def ingest(
     prune: Annotated[bool, typer.Option("--prune", help="Also delete the documents whose files have gone.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Keep taking new and changed files until stopped.")] = False,
     interval: Annotated[float, typer.Option(min=0.1, help="Seconds between looks, with --watch.")] = 2,
+    manifest: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A CSV with a column `file`, and one column for each key.")
+    ] = None,
+    attributes: Attributes = None,
+    unset: Unset = None,
+    title: Title = None,
+    aliases: Aliases = None,
+    work: Work = None,
+    effective: Effective = None,
+    until: Until = None,
     no_wait: NoWait = False,
-    collection: Collection = "default",
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
     """Store files and process them. A changed file replaces its document; an unchanged one costs nothing."""
 
-    async def action(library: "Pipeline", scope: "Scope") -> "list[Status]":
-        from pagetrail.cli.syncing import Sync
-        from streams.feeds import Feed
-
+    async def action(into: "AsyncCollection", display: "Listener") -> "Sequence[Status]":
         if watch and (no_wait or doc_id is not None):
             raise UsageError("--watch goes with neither --no-wait nor --id.")
-        chosen = await library.flow(scope, _name_or_file(flow))
-        sync = Sync(library, scope, Feed(library, scope, paths, password), chosen, prune, as_json)
-        return await (sync.watch(interval) if watch else sync.once(doc_id, not no_wait))
-
-    exit_if_failed(run_in(user, collection, action))
-
-
-@app.command()
-def process(
-    doc_id: DocId,
-    flow: FlowName = None,
-    no_wait: NoWait = False,
-    collection: Collection = "default",
-    user: User = "default",
-    as_json: Json = False,
-) -> None:
-    """Process a stored document with another flow, or into another collection."""
-
-    async def action(library: "Pipeline", scope: "Scope") -> "list[Status]":
-        from pagetrail.cli.batch import Batch
-
-        start = partial(library.process, scope, doc_id, await library.flow(scope, _name_or_file(flow)))
-        return await Batch(library, scope, as_json, not no_wait).run([start])
-
-    exit_if_failed(run_in(user, collection, action))
-
-
-@app.command()
-def retry(
-    doc_id: Annotated[str | None, typer.Argument(metavar="[DOC_ID]", help="By default, all that are not done.")] = None,
-    no_wait: NoWait = False,
-    collection: Collection = "default",
-    user: User = "default",
-    as_json: Json = False,
-) -> None:
-    """Finish documents that were cut short, and redo what failed."""
-
-    async def action(library: "Pipeline", scope: "Scope") -> "list[Status]":
-        from pagetrail.cli.batch import Batch
-        from streams.documents.status import statuses
-
-        ids = [doc_id] if doc_id else [s.doc_id async for s in statuses(library.services, scope) if s.state != "done"]
-        return await Batch(library, scope, as_json, not no_wait).run(
-            [partial(library.retry, scope, id_) for id_ in ids]
+        options = _details(
+            attributes, unset=unset, title=title, aliases=aliases, work=work, effective=effective, until=until
         )
+        options |= {"flow": flow, "password": password}
+        if not watch:
+            return await into.add_all(
+                paths, id=doc_id, manifest=manifest, prune=prune, wait=not no_wait, listener=display, **options
+            )
+        await until_stopped(
+            into.watch(paths, interval=interval, manifest=manifest, prune=prune, listener=display, **options)
+        )
+        return []
 
-    exit_if_failed(run_in(user, collection, action))
+    exit_if_failed(run_shown(user, collection, as_json, action))
 
 
-@app.command()
-def delete(
-    doc_id: Annotated[str | None, typer.Argument(metavar="[DOC_ID]")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Delete the whole collection.")] = False,
-    collection: Collection = "default",
+@app.command("set")
+def set_details(
+    doc_id: DocId,
+    attributes: Attributes = None,
+    unset: Unset = None,
+    title: Title = None,
+    aliases: Aliases = None,
+    work: Work = None,
+    effective: Effective = None,
+    until: Until = None,
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
-    """Delete a document or a collection. It is gone from every read at once, and from storage by the sweep."""
+    """Change a document's attributes, title, aliases, work or dates. This starts no run."""
 
-    async def action(library: "Pipeline", scope: "Scope") -> None:
-        from streams.names import now
+    async def action(of: "AsyncCollection") -> "Status":
+        details = _details(
+            attributes, unset=unset, title=title, aliases=aliases, work=work, effective=effective, until=until
+        )
+        return await (await of.document(doc_id)).set(**details)  # type: ignore[misc]
 
-        if everything == (doc_id is not None):
-            raise UsageError("Give a document's id, or --all for the whole collection.")
-        if doc_id is not None:
-            await library.delete(scope, doc_id)
-        for gone in [doc_id] if doc_id is not None else await library.delete_collection(scope):
-            show_deleted(gone, as_json)
-        await library.upkeep.sweep(now())
-        if not library.runner.has_workers and (grace := library.services.settings.upkeep.grace_seconds):
-            say(f"Its storage is freed by the first write {grace:g} s from now, or by `pagetrail sweep`.", "dim", True)
-
-    run_in(user, collection, action)
+    show_status(run_in(user, collection, action), as_json)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pagetrail.cli.app import Collection, Json, User, app, run_in
+from pagetrail.cli.app import app, run
+from pagetrail.cli.options import Collection, Json, User
 from pagetrail.cli.output import emit, say
 
 if TYPE_CHECKING:
-    from streams.pipeline import Pipeline
-    from streams.records import Scope
+    pass
 
 flows = typer.Typer(no_args_is_help=True, help="Register, list and show flows.")
 app.add_typer(flows, name="flows")
@@ -19,33 +19,20 @@ app.add_typer(flows, name="flows")
 @flows.command()
 def add(
     file: Annotated[Path, typer.Argument(help="A flow in YAML.")],
-    collection: Collection = "default",
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
     """Store a flow under its name, with its prompts, ontology and schemas, for all of the user's collections."""
-
-    async def action(library: "Pipeline", scope: "Scope") -> None:
-        from streams.flows import read_flow
-
-        flow = read_flow(file)
-        await library.services.flows.register(scope.user, flow)
-        emit([{"name": flow.name}]) if as_json else say(f"Added the flow {flow.name}.")
-
-    run_in(user, collection, action)
+    flow = run(lambda library: library.add_flow(file), user)
+    emit([{"name": flow.name}]) if as_json else say(f"Added the flow {flow.name}.")
 
 
 @flows.command("list")
 def list_flows(user: User = "default", as_json: Json = False) -> None:
     """List the shipped flows and the user's own."""
-
-    async def action(library: "Pipeline", scope: "Scope") -> None:
-        registry = library.services.flows
-        for name in await registry.names(scope.user):
-            flow = await registry.named(scope.user, name)
-            emit([flow.model_dump(mode="json")]) if as_json else say(f"{name:<16} {flow.description}")
-
-    run_in(user, "default", action)
+    for flow in run(lambda library: library.flows(), user):
+        emit([flow.model_dump(mode="json")]) if as_json else say(f"{flow.name:<16} {flow.description}")
 
 
 @flows.command()
@@ -58,6 +45,6 @@ def show(name: str, user: User = "default") -> None:
             """A prompt or an ontology keeps its lines."""
             return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
-    flow = run_in(user, "default", lambda library, scope: library.services.flows.named(scope.user, name))
+    flow = run(lambda library: library.flow(name), user)
     content = flow.model_dump(mode="json", exclude_none=True)
     say(yaml.dump(content, Dumper=Dumper, allow_unicode=True, sort_keys=False).rstrip())

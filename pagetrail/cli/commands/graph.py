@@ -4,34 +4,44 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pagetrail.cli.app import Collection, Json, User, app, run_in
-from pagetrail.cli.output import citation, count, emit, indented, say, write
+from pagetrail.cli.app import app, run_in
+from pagetrail.cli.options import AsOf, Collection, Doc, Json, User, Where, only
+from pagetrail.cli.output import PAGE, citation, count, emit, indented, say, write
 
 if TYPE_CHECKING:
-    from streams.documents.view import View
-    from streams.graph.facts import Fact
-    from streams.pipeline import Pipeline
-    from streams.records import Scope
+    from pagetrail import AsyncCollection
+    from pagetrail.results import Evidence, Fact
 
 _QUOTES_SHOWN = 3
 
-Doc = Annotated[str | None, typer.Option("--doc", metavar="DOC_ID", help="Only from this document.")]
 Graph = Annotated[str | None, typer.Option(help="default (the facts), urn:graph:source or urn:graph:retrieval.")]
 Name = Annotated[str | None, typer.Option(metavar="NAME_OR_IRI")]
 
 
-async def _show(view: "View", fact: "Fact", as_json: bool) -> None:
-    from streams.graph.facts import title
+class _Facts:
+    """Prints facts, and looks each document's title up once."""
 
-    if as_json:
-        return emit([fact])
-    say(" ".join(f"{fact.subject} → {fact.predicate} → {fact.object}".split()), "bold")
-    for evidence in fact.evidence[:_QUOTES_SHOWN]:
-        say(indented(f"“{evidence.quote}”"))
-        say(indented(citation(await title(view, evidence.doc_id), evidence.clause_id, evidence.page_nums)), "dim")
-    if more := fact.evidence[_QUOTES_SHOWN:]:
-        say(indented(f"and {count(len(more), 'more place')}; --json lists them all"), "dim")
-    return None
+    def __init__(self, of: "AsyncCollection", as_json: bool) -> None:
+        self._of = of
+        self._as_json = as_json
+        self._titles: dict[str, str] = {}
+
+    async def _cited(self, evidence: "Evidence") -> str:
+        if evidence.doc_id not in self._titles:
+            self._titles[evidence.doc_id] = (await self._of.document(evidence.doc_id)).title
+        return citation(self._titles[evidence.doc_id], evidence.clause_id, evidence.page_nums)
+
+    async def show(self, facts: "list[Fact]") -> None:
+        if self._as_json:
+            return emit(facts)
+        for fact in facts:
+            say(" ".join(f"{fact.subject} → {fact.predicate} → {fact.object}".split()), "bold")
+            for evidence in fact.evidence[:_QUOTES_SHOWN]:
+                say(indented(f"“{evidence.quote}”"))
+                say(indented(await self._cited(evidence)), "dim")
+            if more := fact.evidence[_QUOTES_SHOWN:]:
+                say(indented(f"and {count(len(more), 'more place')}; --json lists them all"), "dim")
+        return None
 
 
 @app.command()
@@ -41,20 +51,26 @@ def facts(
     object_: Annotated[str | None, typer.Option("--object", metavar="NAME_OR_IRI")] = None,
     graph: Graph = None,
     doc: Doc = None,
+    where: Where = None,
+    as_of: AsOf = None,
     limit: Annotated[int | None, typer.Option(min=1, help="At most this many facts.")] = None,
-    collection: Collection = "default",
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
     """List facts, each with the words that state it."""
 
-    async def action(library: "Pipeline", scope: "Scope") -> None:
-        from streams.graph.facts import Filter, as_fact, triples
+    async def action(of: "AsyncCollection") -> None:
 
-        view, listed = library.view(scope), 0
-        async for _, triple in triples(view, Filter(subject, predicate, object_, graph, doc)):
-            await _show(view, as_fact(triple), as_json)
-            if (listed := listed + 1) == limit:
+        printer, listed, after = _Facts(of, as_json), 0, None
+        while True:
+            most = PAGE if limit is None else min(PAGE, limit - listed)
+            found = await of.facts(
+                subject, predicate, object_, graph=graph, limit=most, after=after, **only(doc, where, as_of)
+            )
+            await printer.show(found)
+            listed, after = listed + len(found), found.next
+            if not after or listed == limit:
                 break
         if not listed:
             say("No facts found.", stderr=True)
@@ -67,19 +83,19 @@ def entity(
     name: Annotated[str, typer.Argument(metavar="NAME_OR_IRI", help="An entity, a short form or a clause.")],
     depth: Annotated[int, typer.Option(min=1, max=5, help="How many steps to go from it.")] = 1,
     limit: Annotated[int, typer.Option(min=1, help="At most this many facts.")] = 100,
-    collection: Collection = "default",
+    doc: Doc = None,
+    where: Where = None,
+    as_of: AsOf = None,
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
     """Show the facts around an entity."""
 
-    async def action(library: "Pipeline", scope: "Scope") -> None:
-        from streams.graph.entities import neighbourhood
+    async def action(of: "AsyncCollection") -> None:
 
-        view = library.view(scope)
-        around = await neighbourhood(view, name, depth, limit)
-        for fact in around.facts:
-            await _show(view, fact, as_json)
+        around = await of.entity(name, depth, limit, **only(doc, where, as_of))
+        await _Facts(of, as_json).show(around.facts)
         if around.truncated:
             say("There are more facts. Raise --limit to see them.", stderr=True)
 
@@ -91,28 +107,27 @@ def entities(
     query: Annotated[str, typer.Argument(help="A name, or a description of what it means.")],
     k: Annotated[int, typer.Option("-k", min=1, max=1000, help="How many entities.")] = 10,
     doc: Doc = None,
-    collection: Collection = "default",
+    where: Where = None,
+    as_of: AsOf = None,
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
     """Find entities by keywords and meaning."""
 
-    async def action(library: "Pipeline", scope: "Scope") -> None:
-        from streams.documents import content as documents
-        from streams.graph.entities import search
+    async def action(of: "AsyncCollection") -> None:
 
-        view = library.view(scope)
-        hits = await search(view, query, k, doc)
+        hits = await of.entities(query, k, **only(doc, where, as_of))
         if not hits:
             say(f"No entity found for {query!r}.", stderr=True)
         if as_json:
             return emit(hits)
         for rank, hit in enumerate(hits, 1):
-            passage = (await documents.chunk(view, hit.chunk_id)).passage
+            place = await of.locate(hit.chunk_id)
             say(f"{rank}. {hit.name}", "bold")
             if meaning := hit.context.removeprefix(hit.name).lstrip(": "):
                 say(indented(meaning))
-            say(indented(citation(passage.title, passage.clause_id, passage.page_nums)), "dim")
+            say(indented(citation(place.title, place.evidence.clause_id, place.evidence.page_nums)), "dim")
         return None
 
     run_in(user, collection, action)
@@ -123,15 +138,16 @@ def export(
     form: Annotated[str, typer.Option("--format", help="nquads, turtle or graphml.")] = "nquads",
     graph: Graph = None,
     doc: Doc = None,
-    collection: Collection = "default",
+    where: Where = None,
+    as_of: AsOf = None,
+    collection: Collection = None,
     user: User = "default",
 ) -> None:
     """Print the graph, with its lineage and evidence."""
 
-    async def action(library: "Pipeline", scope: "Scope") -> None:
-        from streams.graph.export import export
+    async def action(of: "AsyncCollection") -> None:
 
-        async for piece in await export(library.view(scope), form, doc, graph):
-            write(piece.encode())
+        async for piece in await of.export(form, graph=graph, **only(doc, where, as_of)):
+            write(piece)
 
     run_in(user, collection, action)

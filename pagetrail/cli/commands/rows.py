@@ -4,50 +4,46 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pagetrail.cli.app import Collection, Json, User, app, run_in
+from pagetrail.cli.app import app, run_in
+from pagetrail.cli.options import AsOf, Collection, Doc, Json, User, Where, only, pairs
 from pagetrail.cli.output import citation, emit, indented, say, write
 
 if TYPE_CHECKING:
-    from streams.documents.view import View
-    from streams.pipeline import Pipeline
-    from streams.records import Scope
-    from streams.search.rows import MergedRow
+    from pagetrail import AsyncCollection
+    from pagetrail.results import MergedRow, RowSchema
 
 
 @app.command()
 def rows(
     schema: Annotated[str | None, typer.Argument(help="A row schema's name. Without one, lists the schemas.")] = None,
     where: Annotated[
-        list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Only rows with this value; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="FIELD=VALUE", help="Only rows with this value; or, as JSON, a filter on documents."),
     ] = None,
     search: Annotated[str | None, typer.Option(help="The best matches by keywords and meaning.")] = None,
     k: Annotated[int, typer.Option("-k", min=1, max=1000, help="How many rows a search gives.")] = 10,
-    doc: Annotated[str | None, typer.Option(metavar="DOC_ID", help="Only as this document states them.")] = None,
+    doc: Doc = None,
+    as_of: AsOf = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
-    collection: Collection = "default",
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
     """List, look up, search or export rows, each with the words that state it."""
     if as_csv and as_json:
         raise typer.BadParameter("Give --csv or --json, not both.")
-    if schema is None and (where or search or doc or as_csv):
+    filters = [each for each in where or () if each.lstrip().startswith("{")]
+    values = [each for each in where or () if each not in filters]
+    if schema is None and (values or search or as_csv):
         raise typer.BadParameter("Name a schema. `pagetrail rows` lists them.")
-    conditions = _conditions(where or [])
 
-    async def action(library: "Pipeline", scope: "Scope") -> None:
-        from streams.search import row_export
-        from streams.search import rows as query
-
-        view = library.view(scope)
+    async def action(of: "AsyncCollection") -> None:
+        documents = only(doc, filters, as_of)
         if schema is None:
-            return await _list_schemas(view, as_json)
-        if search is None:
-            found = await query.rows(view, schema, conditions, doc)
-        else:
-            found = await query.search_rows(view, schema, search, k, conditions, doc)
-        if as_csv:  # Without the byte order mark, Excel takes UTF-8 for a local code page.
-            return write(row_export.as_csv(await query.schema_of(view, schema), found).encode("utf-8-sig"))
+            return _show_schemas(await of.row_schemas(**documents), as_json)
+        found = await of.rows(schema, pairs("--where", "FIELD=VALUE", values), search=search, k=k, **documents)
+        if as_csv:
+            return write(await of.rows_as_csv(schema, found))
         if not found:
             say("No rows.", stderr=True)
         return emit(found) if as_json else _show(found)
@@ -55,27 +51,15 @@ def rows(
     run_in(user, collection, action)
 
 
-def _conditions(given: list[str]) -> dict[str, str]:
-    conditions = {}
-    for each in given:
-        name, equals, value = map(str.strip, each.partition("="))
-        if not equals or name in conditions:
-            raise typer.BadParameter(f"--where takes FIELD=VALUE, once for a field, unlike {each!r}.")
-        conditions[name] = value
-    return conditions
-
-
-async def _list_schemas(view: "View", as_json: bool) -> None:
-    from streams.search.rows import schemas
-
-    if not (found := await schemas(view)):
+def _show_schemas(found: "list[RowSchema]", as_json: bool) -> None:
+    if not found:
         say("The collection has no rows. A flow with a `rows` processor, such as text-rows, makes them.", stderr=True)
     for each in found:
         emit([each]) if as_json else say(f"{each.name:<16} {', '.join(field.name for field in each.fields)}")
 
 
 def _show(found: "list[MergedRow]") -> None:
-    from streams.search.row_export import shown
+    from pagetrail.api.wording import shown_value as shown
 
     for row in found:
         say(" · ".join(f"{name}: {shown(value)}" for name, value in row.values.items() if value is not None), "bold")
@@ -89,14 +73,15 @@ def _show(found: "list[MergedRow]") -> None:
 @app.command()
 def rejected(
     doc_id: Annotated[str | None, typer.Argument(metavar="[DOC_ID]", help="Only this document.")] = None,
-    collection: Collection = "default",
+    where: Where = None,
+    as_of: AsOf = None,
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
     """List the facts and rows that a model gave and the checks threw out, with the reason for each."""
-    from streams.documents import rejected as query
 
-    found = run_in(user, collection, lambda library, scope: query.rejected(library.view(scope), doc_id))
+    found = run_in(user, collection, lambda of: of.rejected(**only([doc_id] if doc_id else None, where, as_of)))
     if as_json:
         return emit(found)
     if not found:

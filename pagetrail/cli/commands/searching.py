@@ -7,16 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pagetrail.cli.app import Collection, Json, User, app, run_in
+from pagetrail.cli.app import app, run_in
+from pagetrail.cli.options import AsOf, Collection, Doc, Json, User, Where, only
 from pagetrail.cli.output import citation, emit, indented, say
-from streams.errors import UsageError
+from pagetrail.errors import UsageError
 
 if TYPE_CHECKING:
-    from streams.pipeline import Pipeline
-    from streams.records import Scope
-    from streams.search.hits import Hit
-
-Doc = Annotated[str | None, typer.Option("--doc", metavar="DOC_ID", help="Only in this document.")]
+    from pagetrail import AsyncCollection
+    from pagetrail.results import Hit
 
 
 def _queries_from_stdin() -> Iterator[str]:
@@ -28,13 +26,13 @@ def _queries_from_stdin() -> Iterator[str]:
             yield query
 
 
-def _show(library: "Pipeline", hits: "list[Hit]", full: bool) -> None:
-    from streams.text.excerpts import excerpt
+def _show(of: "AsyncCollection", hits: "list[Hit]", full: bool, several: bool) -> None:
 
     for rank, hit in enumerate(hits, 1):
-        say(f"{rank}. {citation(hit.title, hit.clause_id, hit.page_nums)}", "bold")
-        say(indented(hit.content if full else excerpt(hit.content, hit.query)))
-        images = map(library.services.stores.objects.address, hit.page_image_paths)
+        place = f" ({hit.collection})" if several else ""
+        say(f"{rank}. {citation(hit.title, hit.clause_id, hit.page_nums)}{place}", "bold")
+        say(indented(hit.content if full else hit.excerpt()))
+        images = map(of.address, hit.page_image_paths)
         say(indented("\n".join((hit.chunk_id, *images))) + "\n", "dim")
 
 
@@ -43,29 +41,29 @@ def search(
     query: Annotated[str, typer.Argument(help="What to look for; - reads one query a line.")],
     k: Annotated[int, typer.Option("-k", min=1, max=1000, help="How many hits.")] = 10,
     doc: Doc = None,
+    where: Where = None,
+    as_of: AsOf = None,
     clause: Annotated[str | None, typer.Option(help="Only in this clause, such as 第4条 or 'Article 17'.")] = None,
     full: Annotated[bool, typer.Option("--full", help="Print long passages whole.")] = False,
-    collection: Collection = "default",
+    collection: Collection = None,
     user: User = "default",
     as_json: Json = False,
 ) -> None:
-    """Search by keywords and meaning. A clause that the query names comes first."""
+    """Search by keywords and meaning. A clause that the query names comes first. -c may be repeated."""
+    first, *also = collection or ["default"]
 
-    async def action(library: "Pipeline", scope: "Scope") -> None:
-        from streams.search.hits import search
+    async def action(of: "AsyncCollection") -> None:
 
         for each in _queries_from_stdin() if query == "-" else [query]:
-            hits = await search(library.view(scope), each, k, doc, clause)
+            hits = await of.search(each, k, clause=clause, also=also, **only(doc, where, as_of))
             if not hits:
-                known = await library.services.catalog.collections.get(scope.user, scope.collection)
-                why = "" if known else f" The collection {scope.collection!r} has no documents."
-                say(f"Nothing found for {each!r}.{why}", stderr=True)
+                say(f"Nothing found for {each!r}.", stderr=True)
             elif as_json:
                 emit(hits)
             else:
                 if query == "-":
                     say(f"{each}\n", "underline")
-                _show(library, hits, full)
+                _show(of, hits, full, bool(also))
                 sys.stdout.flush()
 
-    run_in(user, collection, action)
+    run_in(user, [first], action)

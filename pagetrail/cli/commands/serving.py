@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pagetrail.cli.app import Collection, Json, User, app, run, run_in
+from pagetrail.cli.app import app, chosen, run
+from pagetrail.cli.options import Collection, Json, User
 from pagetrail.cli.output import emit, say
 
 if TYPE_CHECKING:
-    from streams.operations.keys import Key
-    from streams.pipeline import Pipeline
+    from pagetrail import AsyncLibrary
+    from pagetrail.results import Key
 
 keys = typer.Typer(no_args_is_help=True, help="Make, list and revoke the keys of the HTTP API.")
 app.add_typer(keys, name="keys")
@@ -22,16 +23,15 @@ def serve(
 ) -> None:
     """Serve the web UI and the HTTP API. Embedded, this also processes documents."""
 
-    async def action(library: "Pipeline") -> None:
+    async def action(library: "AsyncLibrary") -> None:
         import asyncio
         import signal
 
         from pagetrail.web import server
-        from streams.operations.monitor.logs import configure_logs
 
-        settings, stop = library.services.settings.server, asyncio.Event()
+        settings, stop = library.settings.server, asyncio.Event()
         with await server.listen(library, host or settings.host, settings.port if port is None else port) as listener:
-            configure_logs(settings)
+            library.configure_logs()
             for number in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
             await server.serve(library, listener, stop)
@@ -40,11 +40,11 @@ def serve(
 
 
 @app.command()
-def mcp(collection: Collection = "default", user: User = "default") -> None:
+def mcp(collection: Collection = None, user: User = "default") -> None:
     """Serve search, facts, clauses and page images to an MCP client, on standard input and output."""
     from pagetrail.mcp import create_server
 
-    run_in(user, collection, lambda library, scope: create_server(library, scope).run_stdio_async())
+    run(lambda library: create_server(library, chosen(collection)).run_stdio_async(), user)
 
 
 def _show(key: "Key", as_json: bool) -> None:
@@ -66,9 +66,8 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Make a key and print it, this once. From the first key on, the API answers only to keys."""
-    from streams.operations.keys import Keys
 
-    secret = run(lambda library: Keys(library.services).add(user, admin, label))
+    secret = run(lambda library: library.add_key(user, admin, label))
     emit([{"key": secret, "user": user, "admin": admin}]) if as_json else say(secret)
     say("Keep this key: only its hash is stored. Send it as `Authorization: Bearer KEY`.", "dim", stderr=True)
 
@@ -76,9 +75,8 @@ def add(
 @keys.command("list")
 def list_keys(as_json: Json = False) -> None:
     """List the keys by id, without their secrets."""
-    from streams.operations.keys import Keys
 
-    found = run(lambda library: Keys(library.services).all())
+    found = run(lambda library: library.keys())
     for key in found:
         _show(key, as_json)
     if not found:
@@ -88,6 +86,5 @@ def list_keys(as_json: Json = False) -> None:
 @keys.command()
 def revoke(key: Annotated[str, typer.Argument(metavar="ID_OR_KEY")], as_json: Json = False) -> None:
     """Revoke a key. Running servers refuse it from the next request on."""
-    from streams.operations.keys import Keys
 
-    _show(run(lambda library: Keys(library.services).revoke(key)), as_json)
+    _show(run(lambda library: library.revoke_key(key)), as_json)

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pagetrail.cli.app import Json, app, run
+from pagetrail.cli.app import app, run
+from pagetrail.cli.options import Json
 from pagetrail.cli.output import count, emit, exit_if_failed, say, show_status, write
 
 if TYPE_CHECKING:
-    from streams.pipeline import Pipeline
-    from streams.records import DeadLetter
+    from pagetrail import AsyncLibrary
+    from pagetrail.results import DeadLetter
 
 letters = typer.Typer()
 app.add_typer(letters, name="dead-letters")
@@ -38,11 +39,10 @@ def _show(letter: "DeadLetter", as_json: bool) -> None:
 def list_letters(user: OfUser = None, collection: OfCollection = None, as_json: Json = False) -> None:
     """List dead letters, with their reasons."""
 
-    async def action(library: "Pipeline") -> None:
-        from streams.operations.dead_letters import DeadLetters
+    async def action(library: "AsyncLibrary") -> None:
 
         shown = 0
-        async for letter in DeadLetters(library).scan():
+        for letter in await library.dead_letters():
             owner = letter.metadata
             if user in (None, owner and owner.user) and collection in (None, owner and owner.collection):
                 _show(letter, as_json)
@@ -68,9 +68,8 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Show a dead letter and the start of its message."""
-    from streams.operations.dead_letters import DeadLetters
 
-    letter = run(lambda library: DeadLetters(library).read(letter_id))
+    letter = run(lambda library: library.dead_letter(letter_id))
     message = letter.value or b""
     if raw:
         return write(message)
@@ -81,40 +80,21 @@ def show(
 @letters.command()
 def replay(letter_ids: LetterIds, as_json: Json = False) -> None:
     """Try again, once the cause is mended. Waits for the documents that the letters belong to."""
-
-    async def action(library: "Pipeline") -> None:
-        from streams.operations.dead_letters import DeadLetters
-
-        box, results = DeadLetters(library), []
-        chosen = [await box.read(letter_id) for letter_id in letter_ids]
-        async with library.processing():
-            for letter in chosen:
-                await box.replay(letter)
-                say(f"Replayed {letter.id}.", stderr=True)
-            for owner in dict.fromkeys(letter.metadata for letter in chosen if letter.metadata):
-                results.append(await library.wait(owner.scope, owner.id))
-                show_status(results[-1], as_json)
-        exit_if_failed(results)
-
-    run(action)
+    results = run(lambda library: library.replay(letter_ids))
+    say(f"Replayed {', '.join(letter_ids)}.", stderr=True)
+    for each in results:
+        show_status(each, as_json)
+    exit_if_failed(results)
 
 
 @letters.command()
 def discard(letter_ids: LetterIds) -> None:
     """Remove dead letters that need no replay."""
-
-    async def action(library: "Pipeline") -> None:
-        from streams.operations.dead_letters import DeadLetters
-
-        box = DeadLetters(library)
-        for letter_id in letter_ids:
-            await box.discard(await box.read(letter_id))
-
-    run(action)
+    run(lambda library: library.discard(letter_ids))
 
 
 @app.command()
 def sweep(as_json: Json = False) -> None:
     """Free the storage of replaced and deleted documents now, without the grace period for readers."""
-    purged = run(lambda library: library.upkeep.sweep_at_once())
+    purged = run(lambda library: library.sweep())
     emit([{"runs": purged}]) if as_json else say(f"Swept {count(purged, 'run')}.")

@@ -1,4 +1,4 @@
-"""The API, one file a subject. Each route is a thin call into `streams.pipeline` or `streams.query`."""
+"""The API, one file a subject. Each route is a thin call into the public API."""
 
 from pagetrail.web.routes import collections, content, documents, flows, graph, operations, rows, searching
 

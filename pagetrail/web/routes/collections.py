@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
-from pagetrail.web.access import TheCaller, TheLibrary, TheScope, TheUser
+from pagetrail import __version__
+from pagetrail.results import (
+    Summary,
+)
+from pagetrail.web.access import TheCaller, TheCollection, TheLibrary
+from pagetrail.web.parameters import Selected
 from pagetrail.web.replies import Routes
-from streams import __version__
-from streams.documents import status
-from streams.names import check_scope
-from streams.records import Scope
 
 router = Routes("collections")
 
@@ -27,16 +28,20 @@ class CollectionList(Struct):
     collections: list[str]
 
 
+class AttributeList(Struct):
+    keys: list[str]
+
+
 class Deleted(Struct):
     deleted: list[str]
 
 
 @router.get("/session")
-async def get_session(library: TheLibrary, caller: TheCaller, user: TheUser) -> Session:
+async def get_session(library: TheLibrary, caller: TheCaller) -> Session:
     """Who the caller is, and what the server offers."""
-    settings = library.services.settings
+    settings = library.settings
     return Session(
-        user=user,
+        user=library.user,
         admin=caller.admin,
         keyed=caller.user is not None,
         default_flow=settings.default_flow,
@@ -47,18 +52,24 @@ async def get_session(library: TheLibrary, caller: TheCaller, user: TheUser) -> 
 
 
 @router.get("/collections")
-async def list_collections(library: TheLibrary, user: TheUser) -> CollectionList:
+async def list_collections(library: TheLibrary) -> CollectionList:
     """A collection comes into being with its first document."""
-    return CollectionList([each.name for each in await library.services.catalog.collections.values(user)])
+    return CollectionList([each.name for each in await library.collections()])
 
 
 @router.delete("/collections/{name:path}")
-async def delete_collection(library: TheLibrary, user: TheUser, name: str) -> Deleted:
+async def delete_collection(library: TheLibrary, name: str) -> Deleted:
     """With all its documents."""
-    return Deleted(await library.delete_collection(check_scope(Scope(user, name))))
+    return Deleted(await library.collection(name).delete_all())
 
 
 @router.get("/summary")
-async def summarise_collection(library: TheLibrary, scope: TheScope) -> status.Summary:
+async def summarise_collection(collection: TheCollection, selected: Selected) -> Summary:
     """Totals of a collection. This reads the entry of every document in it."""
-    return await status.summary(library.services, scope)
+    return await collection.summary(**selected)
+
+
+@router.get("/attributes")
+async def list_attributes(collection: TheCollection) -> AttributeList:
+    """The keys that some document of the collection has."""
+    return AttributeList(await collection.attribute_keys())

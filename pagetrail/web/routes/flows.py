@@ -6,11 +6,13 @@ from fastapi import Path
 from msgspec import Struct
 from pydantic import ConfigDict
 
-from pagetrail.web.access import TheLibrary, TheUser
+from pagetrail.errors import NotFound
+from pagetrail.results import (
+    Flow,
+)
+from pagetrail.web.access import TheLibrary
+from pagetrail.web.parameters import LONGEST_ID
 from pagetrail.web.replies import Routes
-from pagetrail.web.routes.parameters import LONGEST_ID
-from streams.errors import NotFound
-from streams.flows import Flow
 
 router = Routes("flows")
 
@@ -37,21 +39,19 @@ def _shown(flow: Flow) -> FlowView:
 
 
 @router.get("/flows")
-async def list_flows(library: TheLibrary, user: TheUser) -> FlowList:
+async def list_flows(library: TheLibrary) -> FlowList:
     """The shipped flows and the user's own."""
-    registry = library.services.flows
-    return FlowList([_shown(await registry.named(user, name)) for name in await registry.names(user)])
+    return FlowList([*map(_shown, await library.flows())])
 
 
 @router.get("/flows/{name}")
-async def get_flow(library: TheLibrary, user: TheUser, name: Annotated[str, Path(max_length=LONGEST_ID)]) -> FlowView:
-    if name not in await library.services.flows.names(user):
+async def get_flow(library: TheLibrary, name: Annotated[str, Path(max_length=LONGEST_ID)]) -> FlowView:
+    if not (found := [flow for flow in await library.flows() if flow.name == name]):
         raise NotFound(f"There is no flow {name!r}.")
-    return _shown(await library.services.flows.named(user, name))
+    return _shown(found[0])
 
 
 @router.post("/flows", status_code=201)
-async def add_flow(library: TheLibrary, user: TheUser, flow: FlowDefinition) -> FlowView:
+async def add_flow(library: TheLibrary, flow: FlowDefinition) -> FlowView:
     """Stores a flow under its name. Its prompts, ontology and schemas stand in it: no key here names a file."""
-    await library.services.flows.register(user, flow)
-    return _shown(flow)
+    return _shown(await library.add_flow(flow))

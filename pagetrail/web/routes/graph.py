@@ -4,80 +4,102 @@ from typing import Annotated, Literal
 
 from fastapi import Query, Response
 from fastapi.responses import StreamingResponse
-from msgspec import Struct
 
-from pagetrail.web.access import TheView
-from pagetrail.web.replies import Routes, attachment, binary, cut
-from pagetrail.web.routes.parameters import LONGEST_QUERY, AfterCount, AfterId, InDocument, Limit, Words
-from streams.catalog.rejections import Rejection
-from streams.documents.rejected import rejected
-from streams.graph import entities
-from streams.graph import facts as graph
-from streams.graph.export import MEDIA_TYPES, export
+from pagetrail.results import (
+    EntityHit,
+    Fact,
+    Neighbourhood,
+    Rejection,
+)
+from pagetrail.web.access import TheCollection
+from pagetrail.web.parameters import (
+    LONGEST_QUERY,
+    AfterCount,
+    AfterId,
+    Limit,
+    Selected,
+    Words,
+)
+from pagetrail.web.replies import Routes, Warned, attachment, binary, cut
 
 router = Routes("graph")
 
 Name = Annotated[str | None, Query(min_length=1, max_length=LONGEST_QUERY, description="A name or an IRI.")]
-GraphName = Annotated[str | None, Query(alias="graph", max_length=LONGEST_QUERY, description="A named graph.")]
+GraphName = Annotated[str | None, Query(max_length=LONGEST_QUERY, description="A named graph.")]
 
-_ENDINGS = {"nquads": "nq", "turtle": "ttl", "graphml": "graphml"}
+_FORMATS = {
+    "nquads": ("nq", "application/n-quads"),
+    "turtle": ("ttl", "text/turtle"),
+    "graphml": ("graphml", "application/graphml+xml"),
+}
 
 
-class EntityList(Struct):
-    entities: list[entities.EntityHit]
+class FactPage(Warned):
+    facts: list[Fact]
+    next: str | None
+    """Pass it as `after` to go on. None on the last page."""
 
 
-class RejectionList(Struct):
+class EntityList(Warned):
+    entities: list[EntityHit]
+
+
+class RejectionList(Warned):
     rejected: list[Rejection]
     next: int | None
 
 
 @router.get("/facts")
 async def list_facts(
-    view: TheView,
+    collection: TheCollection,
+    selected: Selected,
     subject: Name = None,
     predicate: Name = None,
     object: Name = None,
-    graph_name: GraphName = None,
-    doc_id: InDocument = None,
+    graph: GraphName = None,
     after: AfterId = "",
     limit: Limit = 100,
-) -> graph.FactPage:
+) -> FactPage:
     """Each with the words that state it."""
-    return await graph.page(view, graph.Filter(subject, predicate, object, graph_name, doc_id), limit, after)
+    found = await collection.facts(subject, predicate, object, graph=graph, limit=limit, after=after, **selected)
+    return FactPage(found, found.next)
 
 
 @router.get("/entities")
 async def search_entities(
-    view: TheView, q: Words, k: Annotated[int, Query(ge=1, le=100)] = 10, doc_id: InDocument = None
+    collection: TheCollection, selected: Selected, q: Words, k: Annotated[int, Query(ge=1, le=100)] = 10
 ) -> EntityList:
     """By name and meaning, best first."""
-    return EntityList(await entities.search(view, q, k, doc_id))
+    return EntityList(await collection.entities(q, k, **selected))
 
 
 @router.get("/neighbourhood")
 async def get_neighbourhood(
-    view: TheView, entity: Words, depth: Annotated[int, Query(ge=1, le=3)] = 1, limit: Limit = 100
-) -> entities.Neighbourhood:
+    collection: TheCollection,
+    selected: Selected,
+    entity: Words,
+    depth: Annotated[int, Query(ge=1, le=3)] = 1,
+    limit: Limit = 100,
+) -> Neighbourhood:
     """The facts within some steps of a name or an IRI, nearest first."""
-    return await entities.neighbourhood(view, entity, depth, limit)
+    return await collection.entity(entity, depth, limit, **selected)
 
 
-@router.get("/export", responses=binary(*MEDIA_TYPES.values()))
+@router.get("/export", responses=binary(*[kind for _, kind in _FORMATS.values()]))
 async def export_graph(
-    view: TheView,
+    collection: TheCollection,
+    selected: Selected,
     format: Literal["nquads", "turtle", "graphml"] = "nquads",
-    doc_id: InDocument = None,
-    graph_name: GraphName = None,
+    graph: GraphName = None,
 ) -> Response:
-    pieces = await export(view, format, doc_id, graph_name)
-    saved_as = attachment(f"{doc_id or view.scope.collection}.{_ENDINGS[format]}")
-    return StreamingResponse(pieces, media_type=MEDIA_TYPES[format], headers=saved_as)
+    pieces, (ending, kind) = await collection.export(format, graph=graph, **selected), _FORMATS[format]
+    name = (selected["doc"] or [collection.name])[0]
+    return StreamingResponse(pieces, media_type=kind, headers=attachment(f"{name}.{ending}"))
 
 
 @router.get("/rejected")
 async def list_rejected(
-    view: TheView, doc_id: InDocument = None, after: AfterCount = 0, limit: Limit = 100
+    collection: TheCollection, selected: Selected, after: AfterCount = 0, limit: Limit = 100
 ) -> RejectionList:
     """What a model gave and the checks threw out, with why."""
-    return RejectionList(*cut(await rejected(view, doc_id), after, limit))
+    return RejectionList(*cut(await collection.rejected(**selected), after, limit))

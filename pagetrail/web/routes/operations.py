@@ -7,14 +7,19 @@ import msgspec
 from fastapi import Depends, Path, Request, Response
 from msgspec import Struct
 
+from pagetrail.api.dead_letters import record_in
+from pagetrail.results import (
+    DeadLetter,
+    Metadata,
+    Snapshot,
+)
 from pagetrail.web.access import TheLibrary, admin_only
+from pagetrail.web.parameters import (
+    LONGEST_ID,
+    AfterId,
+    Limit,
+)
 from pagetrail.web.replies import Routes, attachment, binary
-from pagetrail.web.routes.parameters import LONGEST_ID, AfterId, Limit
-from streams import codec
-from streams.errors import BadInput
-from streams.operations.dead_letters import DeadLetters
-from streams.operations.monitor.watch import Snapshot
-from streams.records import DeadLetter, Metadata
 
 router = Routes("operations", dependencies=[Depends(admin_only)])
 
@@ -66,11 +71,9 @@ def _abridged(value: object) -> object:
     return value
 
 
-def _preview(payload: bytes) -> tuple[str | None, str]:
-    try:
-        record = codec.decode(payload)
-    except BadInput:
-        return None, payload[:PREVIEW].decode(errors="replace")
+def _preview(letter: DeadLetter) -> tuple[str | None, str]:
+    if (record := record_in(letter)) is None:
+        return None, (letter.value or b"")[:PREVIEW].decode(errors="replace")
     fields = _abridged(msgspec.to_builtins(record, builtin_types=[bytes]))
     return type(record).__name__, msgspec.json.format(msgspec.json.encode(fields)).decode()[:PREVIEW]
 
@@ -78,24 +81,20 @@ def _preview(payload: bytes) -> tuple[str | None, str]:
 @router.get("/monitor")
 async def get_monitor(request: Request) -> Snapshot:
     """The topology, with the figures of each stage over all workers and their last few minutes."""
-    return request.app.state.watch.latest
+    return request.app.state.monitor.latest
 
 
 @router.get("/dead-letters")
 async def list_dead_letters(library: TheLibrary, after: AfterId = "", limit: Limit = 100) -> LetterList:
-    found: list[Letter] = []
-    async for letter in DeadLetters(library).scan(after):
-        if len(found) == limit:
-            return LetterList(found, found[-1].id)
-        found.append(Letter(**_fields(letter)))
-    return LetterList(found, None)
+    found = await library.dead_letters(limit, after)
+    return LetterList([Letter(**_fields(letter)) for letter in found], found.next)
 
 
 @router.get("/dead-letters/{letter_id}")
 async def get_dead_letter(library: TheLibrary, letter_id: LetterId) -> OpenedLetter:
-    letter = await DeadLetters(library).read(letter_id)
+    letter = await library.dead_letter(letter_id)
     payload = letter.value or b""
-    record, preview = _preview(payload)
+    record, preview = _preview(letter)
     headers = {name: value.decode(errors="replace") for name, value in letter.headers.items()}
     return OpenedLetter(**_fields(letter), headers=headers, size=len(payload), record=record, preview=preview)
 
@@ -103,20 +102,20 @@ async def get_dead_letter(library: TheLibrary, letter_id: LetterId) -> OpenedLet
 @router.get("/dead-letters/{letter_id}/payload", responses=binary("application/octet-stream"))
 async def get_dead_letter_payload(library: TheLibrary, letter_id: LetterId) -> Response:
     """The message's own bytes."""
-    letter = await DeadLetters(library).read(letter_id)
+    letter = await library.dead_letter(letter_id)
     return Response(letter.value, media_type="application/octet-stream", headers=attachment(f"{letter.id}.bin"))
 
 
 @router.post("/dead-letters/{letter_id}/replay", status_code=202)
 async def replay_dead_letter(library: TheLibrary, letter_id: LetterId) -> Letter:
     """Retries the letter's document, or sends its message again if it has none. A new failure is a new letter."""
-    letters = DeadLetters(library)
-    await letters.replay(letter := await letters.read(letter_id))
+    letter = await library.dead_letter(letter_id)
+    await library.replay([letter_id], wait=False)
     return Letter(**_fields(letter))
 
 
 @router.delete("/dead-letters/{letter_id}")
 async def discard_dead_letter(library: TheLibrary, letter_id: LetterId) -> Letter:
-    letters = DeadLetters(library)
-    await letters.discard(letter := await letters.read(letter_id))
+    letter = await library.dead_letter(letter_id)
+    await library.discard([letter_id])
     return Letter(**_fields(letter))

@@ -6,13 +6,24 @@ import msgspec
 from fastapi import Depends, Path, Query, Response
 from msgspec import Struct
 
-from pagetrail.web.access import TheView
-from pagetrail.web.replies import Routes, attachment, binary, cut
-from pagetrail.web.routes.parameters import LONGEST_ID, LONGEST_QUERY, AfterCount, InDocument, Limit
-from streams.errors import UsageError
-from streams.records import Evidence, RowSchema
-from streams.search import rows
-from streams.search.row_export import as_csv
+from pagetrail.errors import UsageError
+from pagetrail.results import (
+    Evidence,
+    MergedRow,
+    RowSchema,
+)
+from pagetrail.web.access import TheCollection
+from pagetrail.web.parameters import (
+    LONGEST_ID,
+    LONGEST_QUERY,
+    AfterCount,
+    AsOf,
+    DocIds,
+    Limit,
+    Selected,
+    only,
+)
+from pagetrail.web.replies import Routes, Warned, attachment, binary, cut
 
 router = Routes("rows")
 
@@ -22,7 +33,7 @@ MATCHES = 100
 """The most rows that a search gives."""
 
 
-class SchemaList(Struct):
+class SchemaList(Warned):
     schemas: list[RowSchema]
 
 
@@ -41,34 +52,35 @@ class RowView(Struct):
     score: float | None
 
 
-class RowList(Struct):
+class RowList(Warned):
     rows: list[RowView]
     next: int | None
     total: int
 
 
 async def _chosen(
-    view: TheView,
+    collection: TheCollection,
     schema: SchemaName,
     q: Annotated[str, Query(max_length=LONGEST_QUERY, description="Search the key and index fields.")] = "",
-    where: Annotated[list[str], Query(max_length=50, description="FIELD=VALUE")] = [],  # noqa: B006
-    doc_id: InDocument = None,
-) -> list[rows.MergedRow]:
-    if not all("=" in condition for condition in where):
-        raise UsageError("Write each `where` as FIELD=VALUE.")
-    wanted = dict(condition.split("=", 1) for condition in where)
-    if q.strip():
-        return await rows.search_rows(view, schema, q, MATCHES, wanted, doc_id)
-    return await rows.rows(view, schema, wanted, doc_id)
+    where: Annotated[list[str], Query(max_length=50, description="FIELD=VALUE, or a filter as JSON.")] = [],  # noqa: B006
+    doc_id: DocIds = None,
+    as_of: AsOf = None,
+) -> list[MergedRow]:
+    filters = [each for each in where if each.lstrip().startswith("{")]
+    values = [each for each in where if each not in filters]
+    if not all("=" in each for each in values):
+        raise UsageError("Write each `where` as FIELD=VALUE, or as a JSON object.")
+    wanted, selected = dict(each.split("=", 1) for each in values), await only(doc_id, filters, as_of)
+    return await collection.rows(schema, wanted, search=q.strip() or None, k=MATCHES, **selected)
 
 
-Chosen = Annotated[list[rows.MergedRow], Depends(_chosen)]
+Chosen = Annotated[list[MergedRow], Depends(_chosen)]
 
 
 @router.get("/rows")
-async def list_schemas(view: TheView) -> SchemaList:
+async def list_schemas(collection: TheCollection, selected: Selected) -> SchemaList:
     """The schemas that have rows in the collection."""
-    return SchemaList(await rows.schemas(view))
+    return SchemaList(await collection.row_schemas(**selected))
 
 
 @router.get("/rows/{schema}")
@@ -79,10 +91,9 @@ async def list_rows(chosen: Chosen, after: AfterCount = 0, limit: Limit = 100) -
 
 @router.get("/rows/{schema}/export", responses=binary("text/csv", "application/jsonl"))
 async def export_rows(
-    view: TheView, schema: SchemaName, chosen: Chosen, format: Literal["csv", "jsonl"] = "csv"
+    collection: TheCollection, schema: SchemaName, chosen: Chosen, format: Literal["csv", "jsonl"] = "csv"
 ) -> Response:
     saved_as = attachment(f"{schema}.{format}")
     if format == "jsonl":
         return Response(msgspec.json.Encoder().encode_lines(chosen), 200, saved_as, "application/jsonl")
-    # Without the byte order mark, Excel takes the file for the system's own encoding.
-    return Response(as_csv(await rows.schema_of(view, schema), chosen).encode("utf-8-sig"), 200, saved_as, "text/csv")
+    return Response(await collection.rows_as_csv(schema, chosen), 200, saved_as, "text/csv")

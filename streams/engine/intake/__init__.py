@@ -26,7 +26,7 @@ class Intake:
         return [given.complete(submission) for submission in await self._submissions(value, given)]
 
     async def _submissions(self, value: bytes, headers: forms.Headers) -> list[Submission]:
-        if headers.describe_a_file and not value.startswith(codec.header(Submission)):
+        if headers.describe_a_file and codec.kind_of(value) is not Submission:
             return forms.from_headers(headers, value)
         if value.startswith(codec.MARKER):
             record = codec.decode(value)

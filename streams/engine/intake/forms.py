@@ -9,6 +9,7 @@ from urllib.parse import unquote_plus
 import msgspec
 from msgspec.structs import replace
 
+from streams.catalog.details import Value
 from streams.errors import BadInput
 from streams.reading.kinds import is_clutter
 from streams.records import Submission
@@ -28,6 +29,8 @@ class Headers:
     user: str | None
     collection: str | None
     flow: str | None
+    attributes: str | None
+    """A JSON object."""
     bucket: str | None
     key: str | None
 
@@ -39,7 +42,7 @@ class Headers:
             except UnicodeDecodeError as error:
                 raise BadInput(f"The header {name} is not UTF-8.") from error
 
-        own = {name: text(name) for name in ("name", "id", "user", "collection", "flow")}
+        own = {name: text(name) for name in ("name", "id", "user", "collection", "flow", "attributes")}
         return cls(**own, **{field: text(f"CamelHeader.{name}") or text(name) for field, name in _CAMEL.items()})
 
     @property
@@ -55,7 +58,14 @@ class Headers:
             user=submission.user or self.user,
             collection=submission.collection or self.collection,
             flow=submission.flow or self.flow,
+            attributes=self._attributes() | submission.attributes,
         )
+
+    def _attributes(self) -> dict[str, Value]:
+        try:
+            return msgspec.json.decode(self.attributes or "{}", type=dict[str, Value])
+        except msgspec.DecodeError as error:
+            raise BadInput(f'The header attributes takes JSON such as {{"region": "CN"}}: {error}') from error
 
 
 def _uri(bucket: str, key: str) -> str:

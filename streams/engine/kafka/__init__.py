@@ -1,6 +1,5 @@
 """The topology on Kafka. Sending needs only aiokafka; Faust is loaded when stages run."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
@@ -8,6 +7,7 @@ from streams.engine.kafka.producer import Producer
 from streams.engine.kafka.topics import Admin
 from streams.engine.messages import Message
 from streams.engine.step import Stepper
+from streams.engine.tasks import alongside
 from streams.services import Services
 from streams.topology import STAGES, Stage
 
@@ -32,16 +32,8 @@ class KafkaRunner:
     async def working(self, stages: Sequence[Stage] = STAGES) -> AsyncIterator[None]:
         from streams.engine.kafka.supervisor import supervise
 
-        try:
-            async with asyncio.TaskGroup() as group:
-                tasks = [
-                    group.create_task(supervise(stage, self.stepper, self._services, self._admin)) for stage in stages
-                ]
-                yield
-                for task in tasks:
-                    task.cancel()
-        except BaseExceptionGroup as errors:
-            raise errors.exceptions[0] from errors.exceptions[0].__cause__
+        async with alongside(supervise(stage, self.stepper, self._services, self._admin) for stage in stages):
+            yield
 
     async def backlog(self) -> dict[str, dict[str, int]]:
         return await self._admin.lag()

@@ -14,7 +14,6 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from streams.errors import UsageError
 from streams.operations.monitor import health
 from streams.operations.monitor.heartbeats import Reporter
-from streams.operations.monitor.logs import configure_logs
 from streams.operations.monitor.metrics import ProcessMetrics, registry_of
 from streams.pipeline import Pipeline
 from streams.topology import Stage
@@ -73,7 +72,6 @@ def _listen(reporter: Reporter) -> ThreadingHTTPServer:
 @asynccontextmanager
 async def observed(pipeline: Pipeline, stages: Sequence[Stage]) -> AsyncIterator[Reporter]:
     """The port is served by a thread, so that health still answers when the event loop is stuck."""
-    configure_logs(pipeline.services.settings.server)
     reporter = Reporter(pipeline, "worker", stages)
     with _listen(reporter) as server:
         reporter.metrics_url = f"http://{reporter.settings.server.worker_host}:{server.server_port}/metrics"

@@ -12,9 +12,10 @@ from cassandra.cluster import EXEC_PROFILE_DEFAULT, Cluster, ExecutionProfile, N
 from cassandra.policies import DCAwareRoundRobinPolicy, ExponentialReconnectionPolicy, TokenAwarePolicy
 from cassandra.query import tuple_factory
 
+from streams.errors import Misconfigured
 from streams.settings.stores import Cassandra
 from streams.stores.cassandra.schema import VERSIONS
-from streams.stores.faults import Misconfigured, check_version
+from streams.stores.faults import check_version
 
 # The driver logs a traceback for every try during an outage, which reaches the user as Unavailable anyway.
 logging.getLogger("cassandra").setLevel(logging.CRITICAL)

@@ -15,13 +15,12 @@ from cassandra.connection import ConnectionException
 from cassandra.policies import FallthroughRetryPolicy
 from cassandra.query import BoundStatement, PreparedStatement
 
-from streams.errors import Unavailable
+from streams.errors import Misconfigured, Unavailable
 from streams.names import digest
 from streams.settings.stores import Cassandra
 from streams.stores.batching import in_batches
 from streams.stores.cassandra import connection
 from streams.stores.cassandra.schema import MIGRATIONS
-from streams.stores.faults import Misconfigured
 
 Row = tuple[Any, ...]
 Query = tuple[str, Sequence[Any]]

@@ -23,4 +23,6 @@ MIGRATIONS = [
             PRIMARY KEY (run, chunk, digest, shard))""",
         "CREATE TABLE IF NOT EXISTS quad_places (scope text PRIMARY KEY, taken counter)",
     ],
+    # The tables stay. Runs now share parts, which a release that reads only format 1 would lose or sweep.
+    [],
 ]

@@ -11,10 +11,9 @@ import msgspec
 from pymilvus import AsyncMilvusClient, CollectionSchema, DataType, Function, FunctionType, MilvusClient
 from pymilvus.exceptions import DataNotMatchException, MilvusException, ParamError
 
-from streams.errors import BadInput, PagetrailError, Unavailable
+from streams.errors import BadInput, Misconfigured, PagetrailError, Unavailable
 from streams.names import digest
 from streams.settings.stores import Milvus
-from streams.stores.faults import Misconfigured
 from streams.stores.remote.payloads import Payloads
 from streams.stores.remote.sparse import WORD_BYTES, term_text
 from streams.stores.remote.store import Migration, NoCollection, point_digest, space_name
@@ -79,10 +78,9 @@ def _schema(size: int) -> CollectionSchema:
 
 def _filter(where: Where) -> str:
     """The fields hold digests, so no name ever becomes part of an expression."""
-    wanted = (("doc", where.doc_id), ("tag", where.tag))
-    clauses = [f'{field} == "{digest(value)}"' for field, value in wanted if value is not None]
-    if where.not_runs:
-        clauses.append(f"run not in {sorted(map(digest, where.not_runs))}")
+    tests = (("doc in", where.doc_ids), ("doc not in", where.not_docs), ("run not in", where.not_runs))
+    clauses = [f"{test} {sorted(map(digest, ids))}" for test, ids in tests if ids]
+    clauses += [] if where.tag is None else [f'tag == "{digest(where.tag)}"']
     return " and ".join(clauses)
 
 

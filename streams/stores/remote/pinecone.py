@@ -10,11 +10,10 @@ import msgspec
 from pinecone import AsyncPinecone, RetryConfig
 from pinecone.errors.exceptions import ApiError, PineconeError, PineconeValueError
 
-from streams.errors import BadInput, PagetrailError, Unavailable, UsageError
+from streams.errors import BadInput, Misconfigured, PagetrailError, Unavailable, UsageError
 from streams.names import digest
 from streams.settings.stores import Pinecone
 from streams.stores.batching import in_batches
-from streams.stores.faults import Misconfigured
 from streams.stores.remote.payloads import Payloads
 from streams.stores.remote.sparse import term_counts, term_text, term_word
 from streams.stores.remote.store import Migration, NoCollection, point_digest, space_name
@@ -54,10 +53,9 @@ def _size(value: object) -> int:
 
 
 def _filter(where: Where) -> dict[str, Any] | None:
-    wanted = (("doc", where.doc_id), ("tag", where.tag))
-    clauses: list[Any] = [{field: {"$eq": digest(value)}} for field, value in wanted if value is not None]
-    if where.not_runs:
-        clauses.append({"run": {"$nin": sorted(map(digest, where.not_runs))}})
+    tests = (("doc", "$in", where.doc_ids), ("doc", "$nin", where.not_docs), ("run", "$nin", where.not_runs))
+    clauses: list[Any] = [{field: {test: sorted(map(digest, ids))}} for field, test, ids in tests if ids]
+    clauses += [] if where.tag is None else [{"tag": {"$eq": digest(where.tag)}}]
     return {"$and": clauses} if clauses else None
 
 

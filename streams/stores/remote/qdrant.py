@@ -10,9 +10,8 @@ from qdrant_client import AsyncQdrantClient, models
 from qdrant_client.common.client_exceptions import QdrantException
 from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedResponse
 
-from streams.errors import BadInput, PagetrailError, Unavailable
+from streams.errors import BadInput, Misconfigured, PagetrailError, Unavailable
 from streams.settings.stores import Qdrant
-from streams.stores.faults import Misconfigured
 from streams.stores.remote.sparse import term_counts, term_weights
 from streams.stores.remote.store import Migration, NoCollection, point_digest, space_name
 from streams.stores.vectors import Match, Point, Space, Where
@@ -77,12 +76,17 @@ def _equal(key: str, value: str) -> models.Condition:
     return models.FieldCondition(key=key, match=models.MatchValue(value=value))
 
 
+def _among(key: str, values: frozenset[str]) -> models.Condition:
+    return models.FieldCondition(key=key, match=models.MatchAny(any=sorted(values)))
+
+
 def _filter(where: Where) -> models.Filter | None:
     if where == Where():
         return None
-    wanted = [_equal(key, value) for key, value in (("doc_id", where.doc_id), ("tag", where.tag)) if value is not None]
-    hidden = models.FieldCondition(key="run_id", match=models.MatchAny(any=sorted(where.not_runs)))
-    return models.Filter(must=wanted or None, must_not=[hidden] if where.not_runs else None)
+    wanted = [_among("doc_id", where.doc_ids)] if where.doc_ids else []
+    wanted += [] if where.tag is None else [_equal("tag", where.tag)]
+    hidden = [_among(key, ids) for key, ids in (("run_id", where.not_runs), ("doc_id", where.not_docs)) if ids]
+    return models.Filter(must=wanted or None, must_not=hidden or None)
 
 
 def _match(found: Any) -> Match:

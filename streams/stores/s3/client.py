@@ -13,10 +13,9 @@ from aiobotocore.config import AioConfig
 from aiobotocore.session import get_session
 from botocore import exceptions as boto
 
-from streams.errors import BadInput, DiskFull, NotFound, PagetrailError, Unavailable
+from streams.errors import BadInput, DiskFull, Misconfigured, NotFound, PagetrailError, Unavailable
 from streams.settings.stores import S3
 from streams.stores.buckets import Address
-from streams.stores.faults import Misconfigured
 
 PART_BYTES = 8 * 2**20
 _MOST_PARTS = 10_000

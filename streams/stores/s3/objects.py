@@ -7,11 +7,10 @@ from pathlib import Path
 
 from botocore.exceptions import ClientError
 
-from streams.errors import NotFound, Unavailable
+from streams.errors import Misconfigured, NotFound, Unavailable
 from streams.names import digest
 from streams.settings.stores import S3
 from streams.stores.buckets import Address
-from streams.stores.faults import Misconfigured
 from streams.stores.s3.cache import FileCache
 from streams.stores.s3.client import Client, Denied, NoBucket
 

@@ -19,6 +19,7 @@ MIGRATIONS = [
         "CREATE INDEX points_by_space ON points (space)",
         "CREATE TABLE spaces (space TEXT PRIMARY KEY, purges INTEGER NOT NULL)",
     ],
+    # From here on runs share parts, which a release that reads only format 1 would lose or sweep.
     [
         """CREATE TABLE IF NOT EXISTS segments (
             space TEXT NOT NULL, first INTEGER NOT NULL, last INTEGER NOT NULL, file TEXT NOT NULL,

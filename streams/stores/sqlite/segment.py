@@ -76,8 +76,10 @@ class Segment:
 
     def allowed(self, where: Where) -> np.ndarray:
         allowed = ~self._runs.among(where.not_runs) if where.not_runs else np.ones(len(self), bool)
-        if where.doc_id is not None:
-            allowed &= self._docs.among([where.doc_id])
+        if where.doc_ids is not None:
+            allowed &= self._docs.among(where.doc_ids)
+        if where.not_docs:
+            allowed &= ~self._docs.among(where.not_docs)
         if where.tag is not None:
             allowed &= self._tags.among([where.tag])
         return allowed

@@ -139,7 +139,7 @@ async def test_notifications_add_replace_and_remove_documents(pipeline, scope, i
 
     inbox.Object(keys[0]).delete()
     assert (await ask(pipeline, scope, removed)).state == "deleted"
-    assert [each.doc_id async for each in statuses(pipeline.services, scope)] == [fees]
+    assert [each.doc_id async for each in statuses(pipeline.view(scope))] == [fees]
 
 
 async def test_a_reference_cannot_leave_the_allowed_buckets_or_reach_our_own_objects(site, pipeline, scope, inbox):
@@ -154,7 +154,7 @@ async def test_a_reference_cannot_leave_the_allowed_buckets_or_reach_our_own_obj
     }.items():
         answer = await ask(pipeline, scope, {"name": "a.pdf", "uri": uri})
         assert reason in answer.reason
-    assert [each.doc_id async for each in statuses(pipeline.services, scope)] == [done.doc_id]
+    assert [each.doc_id async for each in statuses(pipeline.view(scope))] == [done.doc_id]
 
 
 async def test_a_missing_object_fails_its_document_until_the_dead_letter_is_replayed(site, pipeline, scope, inbox):

@@ -126,7 +126,7 @@ async def test_a_fenced_and_cut_off_answer_keeps_its_whole_records_and_says_so(p
     server.answer = completion(f"```json\n{json.dumps(BOTH)[:-20]}", "length")
     status = await ingest(pipeline, "a.txt", TEXT)
     assert (status.state, status.facts, len(server.calls)) == ("done", 1, 1)
-    assert "cut off" in (await rejected(pipeline.view(SCOPE), status.doc_id))[0].reason
+    assert "cut off" in (await rejected(pipeline.view(SCOPE)))[0].reason
 
 
 async def test_prose_is_asked_for_again_and_both_calls_count(pipeline, server):

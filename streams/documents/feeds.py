@@ -8,13 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from streams.documents.sources import Upload
-from streams.documents.status import Status
+from streams.documents.view import View
 from streams.errors import BadInput, NotFound, UsageError
-from streams.flows import Flow
-from streams.names import scope_key
-from streams.pipeline import Pipeline
+from streams.names import printable
 from streams.reading.kinds import is_clutter
-from streams.records import Scope
+from streams.services import Services
 from streams.stores.buckets import Address, Listed
 
 
@@ -24,8 +22,14 @@ class Found(NamedTuple):
     """Differs after the file is written to."""
     file: Path | Listed
 
+    def upload(self) -> Upload:
+        """That of an object has no content yet."""
+        if isinstance(self.file, Path):
+            return Upload(self.file.name, self.file, self.origin)
+        return Upload(printable(self.file.address.key.rpartition("/")[2]), b"", self.origin)
 
-def _origin(path: Path) -> str:
+
+def origin_of(path: Path) -> str:
     """The same for every way of naming the folder, while a linked file keeps its own name."""
     return (path.resolve() if path.is_dir() else path.parent.resolve() / path.name).as_uri()
 
@@ -46,7 +50,7 @@ def _walk(path: Path) -> Iterator[Found]:
     if not path.is_dir():
         if not path.is_file():
             raise UsageError(f"{path} is a pipe or a device. Save its content as a file first.")
-        yield _found(path, _origin(path))
+        yield _found(path, origin_of(path))
         return
     for folder, folders, names in os.walk(path.resolve(), onerror=_refuse):
         folders[:] = sorted(name for name in folders if not is_clutter(name))
@@ -56,14 +60,12 @@ def _walk(path: Path) -> Iterator[Found]:
 
 
 class Feed:
-    def __init__(self, pipeline: Pipeline, scope: Scope, paths: Sequence[str], password: str | None = None) -> None:
-        self._pipeline = pipeline
-        self._scope = scope
-        self._password = password
-        self._places = [Address.parse(path) if path.startswith("s3://") else Path(path) for path in paths]
+    def __init__(self, services: Services, paths: Sequence[str | Path]) -> None:
+        self._services = services
+        self._places = [Address.parse(str(path)) if str(path).startswith("s3://") else Path(path) for path in paths]
 
     async def _objects(self, prefix: Address) -> AsyncIterator[Found]:
-        buckets = self._pipeline.services.stores.buckets
+        buckets = self._services.stores.buckets
         try:
             async for listed in buckets.list(prefix):
                 below = listed.address.key[prefix.key.rfind("/") + 1 :].split("/")
@@ -74,7 +76,7 @@ class Feed:
 
     async def listing(self) -> dict[str, Found]:
         """By origin. Raises UsageError if any place cannot be listed whole, so that nothing is taken for gone."""
-        home = self._pipeline.services.settings.home.resolve().as_uri()
+        home = self._services.settings.home.resolve().as_uri()
         own = (f"{home}/objects/", f"{home}/pagetrail.db")  # The data folder may lie inside one that is fed.
         found: dict[str, Found] = {}
         for place in self._places:
@@ -85,23 +87,21 @@ class Feed:
                 found |= {each.origin: each async for each in self._objects(place)}
         return found
 
-    async def ingest(self, found: Found, flow: Flow, doc_id: str | None = None) -> Status:
-        if isinstance(found.file, Path):
-            upload = Upload(found.file.name, found.file, found.origin, password=self._password)
-            return await self._pipeline.ingest(self._scope, upload, flow, doc_id)
-        return await self._pipeline.ingest_object(self._scope, found.file, flow, doc_id, self._password)
+    async def only(self) -> Found:
+        """The one file that the one place names. Raises UsageError."""
+        (place,) = self._places
+        found = await self.listing() if not (isinstance(place, Path) and place.is_dir()) else {}
+        if exact := found.get(origin_of(place) if isinstance(place, Path) else str(place)):
+            return exact
+        raise UsageError(f"{place} is not one file. `add_all` takes folders and prefixes.")
 
-    async def prune(self, present: dict[str, Found]) -> AsyncIterator[str]:
-        """Deletes the documents that came from these folders and prefixes and are there no more. Yields their ids."""
+    async def gone(self, view: View, present: dict[str, Found]) -> list[str]:
+        """The ids of the documents that came from these folders and prefixes and are there no more."""
         roots = tuple(
-            _origin(place).rstrip("/") + "/" if isinstance(place, Path) else str(place) for place in self._places
+            origin_of(place).rstrip("/") + "/" if isinstance(place, Path) else str(place) for place in self._places
         )
-        async for doc_id, entry in self._pipeline.services.catalog.documents.scan(scope_key(self._scope)):
-            origin = entry.wanted and entry.wanted.origin
-            if origin and origin.startswith(roots) and origin not in present:
-                with suppress(NotFound):
-                    await self._pipeline.delete(self._scope, doc_id)
-                    yield doc_id
+        origins = {doc_id: entry.latest.origin or "" async for doc_id, entry in view.entries()}
+        return [doc_id for doc_id, origin in origins.items() if origin.startswith(roots) and origin not in present]
 
 
 class Watcher:

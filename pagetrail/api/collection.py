@@ -1,0 +1,40 @@
+"""Documents that are searched together. Each subject has a file of its own."""
+
+from pagetrail.api.adding import Adding, AsyncAdding
+from pagetrail.api.graph import AsyncGraph, Graph
+from pagetrail.api.reading import AsyncReading, Reading
+from pagetrail.api.redoing import AsyncRedoing, Redoing
+from pagetrail.api.rows import AsyncRows, Rows
+from pagetrail.api.searching import AsyncSearching, Searching
+
+
+class AsyncCollection(
+    AsyncAdding,
+    AsyncRedoing,
+    AsyncReading,
+    AsyncSearching,
+    AsyncGraph,
+    AsyncRows,
+):
+    """It comes into being with its first document."""
+
+    def __repr__(self) -> str:
+        return f"<collection {self.name!r} of {self.user!r}>"
+
+
+class Collection(
+    Adding,
+    Redoing,
+    Reading,
+    Searching,
+    Graph,
+    Rows,
+):
+    """It comes into being with its first document."""
+
+    @property
+    def name(self) -> str:
+        return self._async.name
+
+    def __repr__(self) -> str:
+        return repr(self._async)

@@ -1,0 +1,101 @@
+"""A collection's documents, and what is stored of them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Unpack
+
+from msgspec import Struct
+
+from pagetrail.api.blocking import Blocking, blocking
+from pagetrail.api.document import AsyncDocument, giving_document, giving_documents
+from pagetrail.api.listing import Listing, first
+from pagetrail.api.scopes import OfCollection, Only
+from streams.documents import status
+from streams.errors import NotFound
+from streams.names import image_owner
+from streams.records import State
+
+if TYPE_CHECKING:
+    from streams.documents.content import Location
+
+
+class Stored(Struct):
+    data: bytes
+    name: str
+    """To save it under."""
+    image_kind: str | None
+    """The MIME type, if it is a page image."""
+
+
+class AsyncReading(OfCollection):
+    async def document(self, doc_id: str) -> AsyncDocument:
+        """Raises NotFound."""
+        return AsyncDocument._of(self._pipeline, await self._pipeline.status(self._scope, doc_id))
+
+    async def documents(
+        self,
+        *,
+        states: Sequence[State] = (),
+        words: str = "",
+        flow: str | None = None,
+        limit: int | None = None,
+        after: str | None = None,
+        **only: Unpack[Only],
+    ) -> Listing[AsyncDocument]:
+        """In the order of their ids. `words` is part of the id, the file's name, the title or an alias."""
+        view, wanted = await self._view(**only), status.Filter(states=tuple(states), words=words, flow=flow)
+        found = (AsyncDocument._of(self._pipeline, each) async for each in status.statuses(view, after or "", wanted))
+        return await first(found, limit, lambda document: document.doc_id, [view])
+
+    async def summary(self, **only: Unpack[Only]) -> status.Summary:
+        """Totals. This reads the entry of every document that it counts."""
+        return await status.summary(await self._view(**only))
+
+    async def attribute_keys(self) -> list[str]:
+        """Those that some document has."""
+        return await self._pipeline.view(self._scope).attribute_keys()
+
+    async def get(self, name: str) -> Stored:
+        """What is stored behind the id of a document, page, chunk or answer, or behind a page image's path."""
+        from streams.documents import content
+
+        view, root = self._pipeline.view(self._scope), self.address("").rstrip("/") + "/"
+        data = await content.get(view, name := name.removeprefix(root))
+        if image_owner(name):
+            return Stored(data, name.rpartition("/")[2], content.image_kind(name))
+        with suppress(NotFound):
+            return Stored(data, (await content.source(view, name)).name, None)
+        return Stored(data, name.replace("/", "-"), None)
+
+    def address(self, image_path: str) -> str:
+        """Where a person finds a page image: a path, or an s3:// address."""
+        return self._services.stores.objects.address(image_path)
+
+    async def locate(
+        self,
+        chunk_id: str,
+        start_pos: int | None = None,
+        end_pos: int | None = None,
+        *,
+        run_id: str | None = None,
+        words: Sequence[str] = (),
+    ) -> "Location":
+        """Where a chunk, or a span of it, stands on the pages; and where some words stand within that.
+
+        With `run_id`, raises NotFound if the document has been processed again since.
+        """
+        from streams.documents import content
+
+        return await content.locate(self._pipeline.view(self._scope), chunk_id, start_pos, end_pos, run_id, words)
+
+
+class Reading(Blocking):
+    document = giving_document(AsyncReading.document)
+    documents = giving_documents(AsyncReading.documents)
+    summary = blocking(AsyncReading.summary)
+    attribute_keys = blocking(AsyncReading.attribute_keys)
+    get = blocking(AsyncReading.get)
+    locate = blocking(AsyncReading.locate)
+
+    def address(self, image_path: str) -> str:
+        return self._async.address(image_path)

@@ -1,0 +1,5 @@
+"""What the API raises. Each message names its cause."""
+
+from streams.errors import BadInput, DiskFull, Misconfigured, NotFound, PagetrailError, Unavailable, UsageError
+
+__all__ = ["BadInput", "DiskFull", "Misconfigured", "NotFound", "PagetrailError", "Unavailable", "UsageError"]

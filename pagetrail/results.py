@@ -1,0 +1,56 @@
+"""The types of what the API returns. Their attributes are the fields that `--json` prints."""
+
+from pagetrail.api.batch import Progress
+from pagetrail.api.library import CollectionInfo
+from pagetrail.api.listing import Listing
+from pagetrail.api.reading import Stored
+from pagetrail.api.redoing import Upgrade
+from streams.answers.asking import Answer, Citation
+from streams.catalog.rejections import Rejection
+from streams.documents.content import Clause, Location, PageImage, PageView, Section
+from streams.documents.status import Status, Summary
+from streams.flows import Flow
+from streams.graph.entities import EntityHit, Neighbourhood
+from streams.graph.facts import Fact
+from streams.operations.doctor import Finding
+from streams.operations.keys import Key
+from streams.operations.monitor.health import Health
+from streams.operations.monitor.watch import Snapshot
+from streams.records import Box, DeadLetter, Evidence, Metadata, Passage, RowSchema, State
+from streams.search.hit import Hit
+from streams.search.rows import MergedRow
+
+__all__ = [
+    "Answer",
+    "Box",
+    "Citation",
+    "Clause",
+    "CollectionInfo",
+    "DeadLetter",
+    "EntityHit",
+    "Evidence",
+    "Fact",
+    "Finding",
+    "Flow",
+    "Health",
+    "Hit",
+    "Key",
+    "Listing",
+    "Location",
+    "MergedRow",
+    "Metadata",
+    "Neighbourhood",
+    "PageImage",
+    "PageView",
+    "Passage",
+    "Progress",
+    "Rejection",
+    "RowSchema",
+    "Section",
+    "Snapshot",
+    "State",
+    "Status",
+    "Stored",
+    "Summary",
+    "Upgrade",
+]

@@ -1,0 +1,198 @@
+"""The librarian: what a request does to the catalog. Every way in passes through it.
+
+Each method returns the run that the document then has, and `work.remaining` says what to send for it. None means that
+a newer request came first.
+"""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from streams.catalog.entries import DocumentEntry, OpenRun, Run, StoredDocument
+from streams.catalog.table import ALL
+from streams.documents import collections, parts, sources, transitions
+from streams.documents.changes import NO_CHANGE, Change
+from streams.documents.checks import check_redoable, check_request
+from streams.documents.receipts import Receipts
+from streams.documents.sources import Upload
+from streams.documents.transitions import Order
+from streams.errors import BadInput, NotFound
+from streams.flows import Flow
+from streams.names import now, printable
+from streams.reading.kinds import KINDS
+from streams.records import Metadata, Scope
+from streams.services import Services
+from streams.stores.buckets import Listed
+
+Redo = Literal["changed", "behind", "unfinished", "everything"]
+"""When a request makes a new run: for another file, flow or model; also for newer code; also for failures; always."""
+
+
+@dataclass(frozen=True)
+class Request:
+    scope: Scope
+    doc_id: str
+    flow: Flow
+    order: Order
+    change: Change = NO_CHANGE
+    redo: Redo = "changed"
+    rules_only: bool = False
+    """Extracts without the language model, even if one is set."""
+
+
+class Librarian:
+    def __init__(self, services: Services, branches: Callable[[Flow], tuple[str, ...]]) -> None:
+        self.services = services
+        self._catalog = services.catalog
+        self._branches = branches
+
+    async def add(self, request: Request, upload: Upload) -> Run | None:
+        """Add document and add processing. A bad file gives a failed run."""
+        entry = await self._catalog.document(request.scope, request.doc_id)
+        if request.order.is_late(entry):
+            return None
+        try:
+            source = await sources.add_document(
+                self.services, request.scope.user, request.doc_id, upload, request.order.at, entry
+            )
+        except BadInput as error:
+            return await self.refuse(request, upload, str(error))
+        return await self.process(request, source)
+
+    async def add_object(self, request: Request, upload: Upload, listed: Listed) -> Run | None:
+        """As `add`, for an upload whose content is in a bucket. One whose ETag is known is not downloaded again."""
+        entry = await self._catalog.document(request.scope, request.doc_id)
+        for known in await sources.known(self._catalog, request.scope.user, request.doc_id, entry):
+            if (known.origin, known.etag, known.name) == (upload.origin, listed.etag, upload.name):
+                return await self.process(request, known)
+        with tempfile.TemporaryDirectory() as scratch:
+            path, limit = Path(scratch, "object"), self.services.settings.limits.file_bytes
+            try:
+                sources.check_size(listed.size, self.services)
+                etag = (await self.services.stores.buckets.download(listed.address, path, limit)).etag
+            except (BadInput, NotFound) as error:
+                return await self.refuse(request, upload, str(error))
+            return await self.add(request, upload.with_content(path, etag))
+
+    async def refuse(self, request: Request, upload: Upload, reason: str) -> Run | None:
+        """Records a file that could not be stored as a failed run, so that `status` says why."""
+        model = await collections.model_for(self.services, request.scope)
+        draft = await self._draft(request, printable(upload.name)[:255], upload.origin, model.key)
+        return await self._start(request, _refused(draft, reason))
+
+    async def process(self, request: Request, source: StoredDocument) -> Run | None:
+        """Add processing: a new run, or the document's present one if that would give the same."""
+        services, flow = self.services, request.flow
+        model = await check_request(services, request.scope, flow)
+        draft = await self._draft(request, source.name, source.origin, model.key)
+        draft = replace(draft, source=source, embedding=model)
+        if (given := KINDS[source.kind].input) not in flow.inputs:
+            draft = _refused(draft, f"The flow {flow.name} takes {', '.join(flow.inputs)} files, and this is {given}.")
+        await collections.bind(services, request.scope, model)
+        run = await self._start(request, draft)
+        await collections.bind(services, request.scope, model)  # The collection may have moved or gone meanwhile.
+        return run
+
+    async def _draft(self, request: Request, name: str, origin: str | None, embedding_model: str) -> Run:
+        """A run without its id and parts, which depend on the runs before it."""
+        scope, flow = request.scope, request.flow
+        return Run(
+            metadata=Metadata(request.doc_id, scope.user, scope.collection, ""),
+            doc_name=name,
+            origin=origin,
+            source=None,
+            flow_name=flow.name,
+            flow_digest=await self.services.flows.pin(scope.user, flow),
+            branches=self._branches(flow),
+            embedding_model=embedding_model,
+            llm_model=self.services.settings.llm.model if flow.extracts and not request.rules_only else None,
+            created_at=now(),
+        )
+
+    async def _start(self, request: Request, draft: Run) -> Run | None:
+        while True:
+            entry = await self._catalog.document(request.scope, request.doc_id)
+            if request.order.is_late(entry):
+                return None
+            earlier = entry.runs if entry else []
+            run, lender = _planned(draft, request, earlier)
+            if same := next((each for each in earlier if _serves(each, run, request.redo)), None):
+                entry = await transitions.confirm(self._catalog, same, request.order, request.change)
+            else:
+                entry = await transitions.want(self._catalog, run, request.order, request.change, lender)
+            if entry and entry.wanted and entry.wanted.id == (same or run).id:
+                return entry.wanted
+
+    async def redo(self, entry: DocumentEntry, run: Run, redo: Redo, sent: bool) -> Run | None:
+        """With the run's own file and flow. It is no news about the file, so it makes no other request late."""
+        check_redoable(self.services.settings.llm, run)
+        order = Order(entry.requested_at, sent, only_after=entry.latest.id)
+        flow, rules_only = await self.services.flows.of(run), run.llm_model is None
+        request = Request(run.metadata.scope, run.metadata.id, flow, order, redo=redo, rules_only=rules_only)
+        return await self.process(request, run.stored)
+
+    async def retry(self, entry: DocumentEntry, sent: bool) -> Run | None:
+        """Redoes only the failed chunks of a partial run. A failed page or file, or another model, takes a new run."""
+        run, llm = entry.latest, self.services.settings.llm
+        if not run.finished or run.state == "done" or run.source is None:
+            return run
+        if run.state == "failed" or run.failed_pages or run.llm_model not in (None, llm.model):
+            return await self.redo(entry, run, "unfinished", sent)
+        receipts = Receipts(self._catalog, run)
+        for receipt in await receipts.of_chunks():
+            if receipt.error:
+                await receipts.remove(receipt)
+        letters = await self._catalog.dead_letters.values(ALL, prefix=run.id)
+        await self._catalog.dead_letters.put_all(ALL, {letter.id: None for letter in letters})
+        changes = {"attempt": run.attempt + 1, "state": "processing", "error": None, "failed_chunks": ()}
+        again = replace(run, **changes)
+        await self._catalog.open_runs.put(ALL, again.try_id, OpenRun(again, sent, moved_at=now()))
+        return await transitions.advance(self._catalog, run, False, **changes)
+
+    async def set(self, scope: Scope, doc_id: str, change: Change) -> None:
+        await transitions.set_details(self._catalog, Metadata(doc_id, scope.user, scope.collection, ""), change)
+
+    async def delete(self, scope: Scope, doc_id: str, requested_at: int) -> Run | None:
+        """Hides the document from every read at once, and returns the run that it had. The sweep frees the storage."""
+        gone = await transitions.unwant(self._catalog, Metadata(doc_id, scope.user, scope.collection, ""), requested_at)
+        await sources.forget_if_unused(self._catalog, scope.user, doc_id, requested_at)
+        return gone
+
+
+def _refused(run: Run, reason: str) -> Run:
+    return replace(run, state="failed", error=reason, finished_at=now())
+
+
+def _planned(draft: Run, request: Request, earlier: list[Run]) -> tuple[Run, Run | None]:
+    """The run, and the one whose parts it takes over."""
+    run_id = parts.new_run_id(draft.source, earlier)
+    run = replace(draft, metadata=replace(draft.metadata, run_id=run_id))
+    if not run.source:
+        return run, None
+    wanted = parts.fingerprints(run.source, request.flow, run.embedding_model, run.llm_model)
+    if request.redo == "everything" or run.finished:
+        return replace(run, parts=parts.planned(run_id, wanted, None)), None
+    lender = parts.lender(wanted, earlier)
+    heritage = [*[each.id for each in earlier], *[id_ for each in earlier[:1] for id_ in each.inherits[:1]]]
+    run = replace(run, parts=parts.planned(run_id, wanted, lender), inherits=tuple(dict.fromkeys(heritage)))
+    if lender and not run.makes("structure"):
+        run = replace(run, title=lender.title, chunks=lender.chunks, warnings=lender.warnings)
+    return run, lender
+
+
+def _recipe(run: Run) -> object:
+    content = run.source.object_id if run.source else run.error
+    return content, run.doc_name, run.origin, run.flow_digest, run.embedding_model, run.llm_model
+
+
+def _serves(old: Run, new: Run, redo: Redo) -> bool:
+    """A run that failed on the way gets a new chance. One that was refused would be refused again."""
+    if _recipe(old) != _recipe(new) or redo == "everything" or (old.state == "failed" and not new.finished):
+        return False
+    if redo == "unfinished" and old.state == "partial":
+        return False
+    return redo == "changed" or not parts.differing(old, {name: part.fingerprint for name, part in new.parts.items()})

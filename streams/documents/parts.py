@@ -1,0 +1,62 @@
+"""A run's three parts: what each depends on, and which a new run can take over."""
+
+import uuid
+from collections.abc import Sequence
+
+from streams.catalog.entries import Part, PartName, Run, StoredDocument
+from streams.flows import Flow
+from streams.names import digest, sibling_id
+
+VERSIONS: dict[PartName, int] = {"pages": 1, "structure": 1, "index": 1}
+"""Raise one when its code gives another result for the same input. Stored documents are then behind.
+
+pages: images, and the lines that are printed or recognised on them.
+structure: layout, the text of any format, clauses and chunks.
+index: vectors, keywords, facts and rows.
+"""
+
+
+def fingerprints(
+    source: StoredDocument, flow: Flow, embedding_model: str, llm_model: str | None
+) -> dict[PartName, str]:
+    """Each takes in the one before. A parameter at its default is left out, so adding one puts nothing behind."""
+    given = flow.processors.model_dump(mode="json", exclude_defaults=True)
+    decoder, chunker = given.pop("decoder", {}), given.pop("chunker", {})
+    pages = digest(source.sha256, source.kind, source.page_count and (VERSIONS["pages"], decoder))
+    structure = digest(pages, VERSIONS["structure"], source.name, chunker)
+    index = digest(structure, VERSIONS["index"], given, embedding_model, llm_model)
+    return {"pages": pages, "structure": structure, "index": index}
+
+
+def differing(run: Run, wanted: dict[PartName, str]) -> list[PartName]:
+    """A run of format 1 has no fingerprints, so all its parts differ."""
+    return [name for name, each in wanted.items() if name not in run.parts or run.parts[name].fingerprint != each]
+
+
+def behind(run: Run, flow: Flow, embedding_model: str) -> list[PartName]:
+    """The parts that today's code and the collection's model would make anew, with the run's own flow."""
+    return differing(run, fingerprints(run.source, flow, embedding_model, run.llm_model)) if run.source else []
+
+
+def new_run_id(source: StoredDocument | None, earlier: Sequence[Run]) -> str:
+    same = [run for run in earlier if source and run.source and run.source.sha256 == source.sha256]
+    return sibling_id(same[-1].id) if same else uuid.uuid4().hex
+
+
+def lender(wanted: dict[PartName, str], earlier: Sequence[Run]) -> Run | None:
+    """The run that has the most to take over. Its pages and structure must be whole."""
+    whole = [run for run in earlier if run.chunks is not None and not run.failed_pages]
+    usable = [run for run in whole if "pages" not in differing(run, wanted)]
+    return min(usable, key=lambda run: len(differing(run, wanted)), default=None)
+
+
+def planned(run_id: str, wanted: dict[PartName, str], lent_by: Run | None) -> dict[PartName, Part]:
+    """The index is always the run's own. It reuses the vectors and model answers of the runs that it inherits."""
+    parts = {
+        name: Part(fingerprint, run_id if name == "index" else sibling_id(run_id), VERSIONS[name], run_id)
+        for name, fingerprint in wanted.items()
+    }
+    if lent_by:
+        redone = {*differing(lent_by, wanted), "index"}
+        parts |= {name: part for name, part in lent_by.parts.items() if name not in redone}
+    return parts
