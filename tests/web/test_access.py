@@ -97,14 +97,14 @@ async def test_revoking_the_last_key_leaves_the_server_closed(pipeline):
     assert await Keys(pipeline.services).in_use()
 
 
-async def test_an_address_beyond_loopback_is_refused_until_a_key_exists(pipeline):
+async def test_an_address_beyond_loopback_is_refused_until_a_key_exists(library):
     with pytest.raises(UsageError, match="keys add"):
-        await listen(pipeline, "0.0.0.0", 0)
+        await listen(library, "0.0.0.0", 0)
 
 
-async def test_a_port_that_is_taken_is_named(pipeline):
-    with await listen(pipeline, "127.0.0.1", 0) as taken, pytest.raises(UsageError, match="already in use"):
-        await listen(pipeline, *taken.getsockname())
+async def test_a_port_that_is_taken_is_named(library):
+    with await listen(library, "127.0.0.1", 0) as taken, pytest.raises(UsageError, match="already in use"):
+        await listen(library, *taken.getsockname())
 
 
 @pytest.mark.parametrize(
