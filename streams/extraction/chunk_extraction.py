@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 from streams.catalog.rejections import Rejection
-from streams.extraction import values
+from streams.extraction import terms, values
 from streams.extraction.answers import Item, Parsed, shown, words
+from streams.extraction.claims import names as naming
+from streams.extraction.claims import negation, quantities
 from streams.extraction.evidence import Locator, Span, fold
 from streams.extraction.findings import Finding
 from streams.records import Chunk, Term, Triple
@@ -14,6 +17,10 @@ from streams.text.keywords import content_terms, keywords
 LONGEST_NAME = 300
 _FEWEST_TERMS = 4
 """A shorter definition may be all synonyms."""
+_LONGEST_IN_WORDS = 4
+"""Of a name, whose first word too must be in the text if it has a capital."""
+_LONGEST_PHRASE = 40
+"""A longer object may be the model's own wording."""
 
 
 class Rejected(Exception):
@@ -28,6 +35,8 @@ class ChunkExtraction:
         self.findings: list[Finding] = []
         self.lineage: list[Triple] = []
         self.rejections: list[Rejection] = []
+        self.readings: list[str] = []
+        """What an agent read beside the chunk. A name may come from there."""
         passage = chunk.passage
         self.text = "\n".join(filter(None, (passage.table_header, passage.content)))
         """What the model reads. It holds no id or position, so a chunk that only moved keeps its answer."""
@@ -51,8 +60,7 @@ class ChunkExtraction:
 
     def _check_not_copied(self, subject: str) -> None:
         """Where a text says only "it", a small model takes the name from an example."""
-        passage = self.chunk.passage
-        if not _touches("\n".join([passage.title, *passage.heading_path, self.text]), [subject]):
+        if not _touches(self._context, [subject]):
             raise Rejected(f"The subject {subject!r} comes from an example, not from the chunk.")
 
     def _reject(self, mode: str, reason: str, item: str) -> None:
@@ -87,13 +95,77 @@ class ChunkExtraction:
         if any(fold(name) in folded for name in names):
             return
         present = set(keywords(self.text))
-        if not any(terms and 2 * len(terms & present) > len(terms) for terms in (set(keywords(n)) for n in names)):
+        if not any(own and 2 * len(own & present) > len(own) for own in (set(keywords(name)) for name in names)):
             raise Rejected(f"The chunk does not mention {_either(names)}.")
+
+    def borne(self, span: Span, claims: Sequence[str], units: Sequence[str | None] = ()) -> Span:
+        """The quote, or its sentence if only that has all the numbers, units and dates of the claims.
+
+        `units` says, for each claim, what a bare number is counted in.
+        """
+        passage, reason = self.chunk.passage, None
+        for each in (span, self._locator.sentence(span)):
+            quote, pairs = passage.content[slice(*each)], zip_longest(claims, units)
+            reasons = (quantities.unborne(claim, quote, passage.table_header or "", unit) for claim, unit in pairs)
+            if not (reason := next(filter(None, reasons), None)):
+                return each
+        raise Rejected(reason)
+
+    def is_name(self, words: str) -> bool:
+        """Such as "Article 5" or "Apollo 11", whose number need not stand in the quote."""
+        return (
+            not quantities.is_quantity(words) and not quantities.has_unit(words) and fold(words) in fold(self._context)
+        )
+
+    def check_ends(self, span: Span, *ends: str) -> None:
+        """The quote's sentence names both ends of a fact, or leaves one to the words before it."""
+        sentence = self.sentence(span)
+        named = [each for each in ends if not quantities.is_quantity(each)]
+        for each in named:
+            self.check_proper_nouns(each, is_name=len(each.split()) <= _LONGEST_IN_WORDS)
+        absent = [each for each in named if not naming.has(sentence, each) and not quantities.has_unit(each)]
+        for at, each in enumerate(absent):
+            is_place = terms.kind_of(self.entity(each)) != "entity"
+            shortened = _touches(sentence, [each]) or naming.points_back(sentence)
+            if not is_place and (
+                at or not shortened or not (naming.has(self._context, each) or len(each) > _LONGEST_PHRASE)
+            ):
+                raise Rejected(f"The quote does not name {each[:80]!r}.")
+
+    def check_proper_nouns(self, words: str, is_name: bool = False) -> None:
+        if missing := naming.missing_proper_noun(words, self._context, is_name):
+            raise Rejected(f"The chunk does not name {missing!r}.")
+
+    def check_negation(self, span: Span, claim: str, is_statement: bool = True) -> None:
+        """A value of a row is no statement: another field may hold the "not" that it lacks."""
+        sentence = self.sentence(span)
+        if self.chunk.passage.content[: self._locator.sentence(span)[0]].rstrip().endswith((":", "：", ";", "；")):
+            sentence = self.text if negation.added(claim, sentence) else sentence  # A lead-in may hold the "not".
+        if reason := (negation.reversed_in if is_statement else negation.added)(claim, sentence):
+            raise Rejected(reason)
+
+    def check_fact(self, span: Span, subject: str, predicate: str, value: str) -> Span:
+        """All the checks on a subject, predicate and object. Returns the words that bear them."""
+        if self.entity(subject).value == self.entity(value).value:
+            raise Rejected("The fact leads from an entity to itself.")
+        self.check_named(span, [subject, value])
+        span = self.borne(span, [predicate, *[each for each in (subject, value) if not self.is_name(each)]])
+        self.check_ends(span, subject, value)
+        self.check_negation(span, f"{predicate} {value}")
+        return span
+
+    def sentence(self, span: Span) -> str:
+        return self.chunk.passage.content[slice(*self._locator.sentence(span))]
+
+    @property
+    def _context(self) -> str:
+        passage = self.chunk.passage
+        return "\n".join([passage.title, *passage.heading_path, passage.clause_id or "", self.text, *self.readings])
 
     def check_worded(self, definition: str) -> None:
         """A definition may be reworded, but one that has next to none of the chunk's words came from elsewhere."""
-        terms = set(content_terms(definition))
-        if len(terms) >= _FEWEST_TERMS and 4 * len(terms.intersection(keywords(self.text))) < len(terms):
+        own = set(content_terms(definition))
+        if len(own) >= _FEWEST_TERMS and 4 * len(own.intersection(keywords(self.text))) < len(own):
             raise Rejected("The definition's words are not in the chunk.")
 
 

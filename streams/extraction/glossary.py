@@ -1,17 +1,23 @@
-"""What only the whole document can tell about one of its chunks: its terms, short forms, clauses and actors."""
+"""What only the whole document can tell about one of its chunks: its terms, short forms, clauses and duties."""
 
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import Generic, TypeVar
 
-from streams.extraction.patterns.chinese_duties import actors
+from streams.catalog.duties import FoundDuty
+from streams.extraction.duties.document import Document
+from streams.extraction.duties.english.parties import is_actor_word
+from streams.extraction.duties.finding import find
 from streams.extraction.patterns.definitions import Definition, definitions
-from streams.extraction.patterns.prose import Prose
+from streams.extraction.patterns.prose import Prose, scan
 from streams.extraction.patterns.short_forms import ShortForm, as_short_form, introduced
 from streams.extraction.spelling import name_key
+from streams.records import Passage
+from streams.structure.analysis import Structure
 from streams.structure.clause_ids import ClauseId, spellings
 from streams.text.scripts import UNSPACED
 
@@ -26,6 +32,8 @@ _BINDING = re.compile(r"\b(?:shall|must|SHALL|MUST)\b|应当|應當|不得(?![�
 _CHARACTERS_A_DUTY = 2500
 """A text that says "shall" or 应当 at least this often lays down rules."""
 _LONGEST_RANGE = 30
+_OPENING_WORDS = 8
+_PREPOSITIONS = ("of", "to", "by", "for", "with", "from", "about", "that", "which", "between")
 
 
 @lru_cache(maxsize=16384)
@@ -49,9 +57,9 @@ class _Spans(Generic[T]):
 
 
 class Glossary:
-    """Follows from the text and its clause ids alone, so every worker builds the same one."""
+    """Follows from the text and its structure alone, so every worker builds the same one."""
 
-    def __init__(self, text: str = "", clause_ids: Sequence[str] = ()) -> None:
+    def __init__(self, text: str = "", clause_ids: Sequence[str] = (), structure: Structure | None = None) -> None:
         prose = Prose(text)
         bracketed = [*introduced(prose)]
         defined = [*definitions(prose), *[each for each in bracketed if isinstance(each, Definition)]]
@@ -69,10 +77,18 @@ class Glossary:
             stems[:size] for stems in self._terms for size in range(1, min(len(stems), _LONGEST_TERM) + 1)
         }
 
-        self.actors = actors(prose, self.terms)
-        self.lays_down_rules = len(_BINDING.findall(text)) * _CHARACTERS_A_DUTY >= max(len(text), 1)
+        self.lays_down_rules = sum(1 for _ in scan(_BINDING, text)) * _CHARACTERS_A_DUTY >= max(len(text), 1)
         self._clause_ids = [*dict.fromkeys(clause_ids)]
         self._places = {clause_id: place for place, clause_id in enumerate(self._clause_ids)}
+
+        self.register = find(Document(text, prose, structure), self.is_actor, self.lays_down_rules)
+        self._longest_duty = max((each.end_pos - each.start_pos for each in self.register.duties), default=0)
+
+    def duties_in(self, passage: Passage) -> list[FoundDuty]:
+        """Those that share a character with it."""
+        duties, edges = self.register.duties, (passage.start_pos - self._longest_duty, passage.end_pos)
+        first, last = (bisect_left(duties, at, key=lambda each: each.start_pos) for at in edges)
+        return [each for each in duties[first:last] if each.end_pos > passage.start_pos]
 
     def term(self, name: str) -> str | None:
         """The term as the document defines it, given that or its plural."""
@@ -84,6 +100,14 @@ class Glossary:
 
     def meaning(self, name: str) -> str | None:
         return self._meanings.get(name_key(self.term(name) or name))
+
+    def is_actor(self, name: str) -> bool:
+        """Whether the name is a term that is short for a name, or whose meaning opens with a person or a body."""
+        if not (term := self.term(name)):
+            return False
+        opening, long = re.findall(r"[A-Za-z]+", self.meaning(term) or "")[:_OPENING_WORDS], self.long_form(term)
+        is_name = long != term and long.istitle() and not long.endswith(("Act", "Agreement", "Regulation", "Directive"))
+        return is_name or any(map(is_actor_word, takewhile(lambda word: word not in _PREPOSITIONS, opening)))
 
     def uses(self, text: str) -> Iterator[tuple[str, int, int]]:
         """Each term that stands in the text, with its span. Of "personal data breach", only the longest counts."""
@@ -120,7 +144,7 @@ def _cased(named: Collection[str], text: str) -> set[str]:
     """
     capitalised = [term for term in named if term[0].isupper()]
     lead = Counter[str]()
-    for word, times in Counter(_WITHIN_SENTENCE.findall(text) if capitalised else ()).items():
+    for word, times in Counter(each[0] for each in scan(_WITHIN_SENTENCE, text if capitalised else "")).items():
         lead[_stem(word)] += times if word[0].isupper() else -times
     return {term for term in capitalised if term[:2].isupper() or lead[_stems(term)[0]] > 0}
 

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from streams.extraction import naming, terms
+from streams.extraction.duties import facts
 from streams.extraction.findings import Finding
 from streams.extraction.glossary import Glossary
-from streams.extraction.patterns.chinese_duties import chinese_duties
-from streams.extraction.patterns.duties import english_duties, names_an_actor
 from streams.extraction.patterns.laws import laws
 from streams.extraction.patterns.prose import Prose
 from streams.extraction.patterns.references import Reference, references
@@ -16,8 +15,6 @@ from streams.records import Passage, Term
 _PRECEDING_CLAUSE = re.compile(
     r"(?<![目提以之])前条(?![件例款约])|\bthe (?:preceding|previous) (?:Article|[Ss]ection|[Cc]lause)\b"
 )
-_OPENING_WORDS = 6
-_PLAINLY_BINDING = ("shall", "shall not", "must", "must not", "应当", "不得")
 
 
 def find(passage: Passage, glossary: Glossary, definitions: bool = True, relationships: bool = True) -> list[Finding]:
@@ -26,7 +23,7 @@ def find(passage: Passage, glossary: Glossary, definitions: bool = True, relatio
         prose = Prose(passage.content)
         found += [
             *_cited(prose, passage, glossary),
-            *_duties(prose, passage, glossary),
+            *facts.stated(glossary.duties_in(passage), passage, glossary),
             *_uses(prose, passage, glossary),
         ]
     return found
@@ -80,33 +77,6 @@ def _cited(prose: Prose, passage: Passage, glossary: Glossary) -> Iterator[Findi
     for target, start, end in found:
         if target.value != here.value:
             yield Finding(here, terms.REFERS_TO, target, *prose.original(*prose.phrase(start, end)))
-
-
-def _is_someone(term: str, glossary: Glossary) -> bool:
-    """Whether the term is short for a name, or its meaning opens with a word for a person or a body."""
-    opening = re.findall(r"[A-Za-z]+", glossary.meaning(term) or "")[:_OPENING_WORDS]
-    long = glossary.long_form(term)
-    return (long != term and long.istitle()) or any(map(names_an_actor, opening))
-
-
-def _duties(prose: Prose, passage: Passage, glossary: Glossary) -> Iterator[Finding]:
-    """Outside a text that lays down rules, "may" and 可以 tell of what is possible, not of what is allowed."""
-
-    def is_actor(name: str, modal: str) -> bool:
-        """Any term can be bound, as a system is that "shall log events". But only an actor "may"."""
-        if not (glossary.lays_down_rules and (term := glossary.term(name))):
-            return False
-        return not modal.startswith("may") or names_an_actor(glossary.long_form(term)) or _is_someone(term, glossary)
-
-    found = [
-        *english_duties(prose, is_actor),
-        *chinese_duties(prose, glossary.actors, glossary.terms),
-    ]
-    for actor, modal, action, start, end in found:
-        if glossary.lays_down_rules or modal in _PLAINLY_BINDING:
-            yield Finding(
-                naming.entity(actor, passage, glossary), terms.predicate(modal), terms.literal(action), start, end
-            )
 
 
 def _uses(prose: Prose, passage: Passage, glossary: Glossary) -> Iterator[Finding]:

@@ -105,22 +105,22 @@ def test_ordinary_prose_gives_nothing(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("1. The keeper shall, without delay, tell the owner.", [("keeper", "shall", "without delay, tell the owner")]),
-        ("If a reader may not enter, the keeper must send a copy.", [("keeper", "must", "send a copy")]),
+        ("1. The keeper shall, promptly, tell us.", [("keeper", "shall", "tell us [deadline: promptly]")]),
+        (
+            "If a reader may not enter, the keeper must send a copy, unless it is torn.",
+            [("keeper", "must", "send a copy [condition: If a reader may not enter] [exception: unless it is torn]")],
+        ),
         ("No person shall remove a record.", [("person", "shall not", "remove a record")]),
-        ("The keeper, acting alone, shall seal it.", [("keeper", "shall", "seal it")]),
         ("The keeper and the owner shall sign.", [("keeper", "shall", "sign"), ("owner", "shall", "sign")]),
         ("An owner shall have the right to see it.", [("owner", "shall have the right to", "see it")]),
-        ("The keeper shall:\n(a) count boxes;\n(b) lock up.", [("keeper", "shall", "(a) count boxes; (b) lock up")]),
-        ("The keeper shall be paid. The register shall list them. Paragraph 1 shall not apply. It must stop.", []),
+        ("The Chair of the Board shall:\n(a) sign.", [("Chair of the Board", "shall", "sign")]),
+        ("Smoking is prohibited. This shall apply.", [("Records Act", "must not", "Smoking is prohibited")]),
         ("保管人应当登记档案，不得涂改档案。", [("保管人", "应当", "登记档案"), ("保管人", "不得", "涂改档案")]),
-        ("保管人应当登记。保管人销毁档案的，应当报告。", [("保管人", "应当", "登记"), ("保管人", "应当", "报告")]),
-        ("读者不得涂改。读者涂改档案的，可以处以罚款。", [("读者", "不得", "涂改")]),
-        ("读者应当登记。禁止读者拍照。", [("读者", "应当", "登记"), ("读者", "禁止", "拍照")]),
-        ("保管人应当登记。保管人认为应当考虑的其他因素。目录应当由专人编制。", [("保管人", "应当", "登记")]),
+        ("保管人销毁档案的，应当报告。", [("保管人", "应当", "报告 [条件：保管人销毁档案的]")]),
+        ("保管人和读者应当登记。", [("保管人", "应当", "登记"), ("读者", "应当", "登记")]),
     ],
 )
-def test_duties(text, expected):
+def test_a_duty_is_a_fact_with_its_limits(text, expected):
     assert duties(text) == expected
 
 

@@ -11,10 +11,27 @@ from streams.text.body import Body
 
 def chunked(text, doc_id="law", title="Records Act", **options):
     body = text if isinstance(text, Body) else Body(text)
-    made = [
-        *chunks(body, analyse(body, Chunker(**options)).pieces, Metadata(doc_id, "user", "main", "run"), doc_id, title)
-    ]
-    return made, Glossary(body.text, [chunk.passage.clause_id for chunk in made if chunk.passage.clause_id])
+    structure = analyse(body, Chunker(**options))
+    made = [*chunks(body, structure.pieces, Metadata(doc_id, "user", "main", "run"), doc_id, title)]
+    clause_ids = [chunk.passage.clause_id for chunk in made if chunk.passage.clause_id]
+    return made, Glossary(body.text, clause_ids, structure)
+
+
+def register(text):
+    return chunked(text)[1].register
+
+
+def duties(text):
+    """Each as one line: party | kind | action, and then its limits."""
+
+    def line(duty):
+        parts = [duty.party.text if duty.party else "-", duty.kind]
+        parts.append(" > ".join(each.text for each in (*duty.lead_in, duty.action)))
+        parts += [f"if: {each.text}" for each in duty.conditions]
+        parts += [f"not if: {each.text}" for each in duty.exceptions]
+        return " | ".join([*parts, *[f"by: {each.words.text}" for each in duty.deadlines]]).replace("\n", " ")
+
+    return [*map(line, register(text).duties)]
 
 
 def triples(text, **options):

@@ -89,6 +89,7 @@ async def extract(mode: AgentMode, tools: Tools, asker: Asker, extraction: Chunk
         for call in new:
             steps[call] = await _run(tools, call)
         last = not new or len(steps) == mode.max_steps  # A model that repeats a call is going in circles.
+    extraction.readings += [reading.text for reading in steps.values()]
     extraction.sift("agent", turn, partial(statements.accept, extraction, statements.KEYS))
     extraction.lineage += _lineage(extraction.chunk, steps)
 

@@ -84,9 +84,9 @@ def _accept(ontology: Ontology, extraction: ChunkExtraction, item: Item) -> None
     span, thing = extraction.proof(item, subject, value), extraction.entity(subject)
     if relation is None:
         extraction.check_named(span, [subject], value)
+        extraction.check_proper_nouns(subject, is_name=True)
         extraction.findings.append(Finding(thing, terms.TYPE, _term(_class(ontology, value)), *span))
         return
-    extraction.check_named(span, [subject, value])
     typed = [(thing, _class_at(ontology, relation, "domain", words(item.get("subject_class"))))]
     if relation.datatypes:
         target = _literal(relation, value)
@@ -96,6 +96,10 @@ def _accept(ontology: Ontology, extraction: ChunkExtraction, item: Item) -> None
             extraction.entity(required(item, "object")) if kind or relation.range else thing_or_value(extraction, value)
         )
         typed.append((target, kind))
+    if (target.datatype or "").endswith("#boolean"):  # Its value is in no words of the text.
+        extraction.check_ends(span, subject)
+    else:
+        span = extraction.check_fact(span, subject, relation.name, value)
     extraction.findings.append(Finding(thing, _term(relation), target, *span))
     extraction.findings += [Finding(entity, terms.TYPE, _term(kind), *span) for entity, kind in typed if kind]
 

@@ -4,7 +4,8 @@ from streams.extraction import values
 from streams.extraction.answers import Item, words
 from streams.extraction.asking import Asker, Question, as_json
 from streams.extraction.chunk_extraction import ChunkExtraction, Rejected
-from streams.extraction.evidence import fold
+from streams.extraction.claims.quantities import unit_named
+from streams.extraction.evidence import Span, fold
 from streams.extraction.examples import examples_for
 from streams.extraction.modes import GROUND_RULES, answer_as, prompt
 from streams.flows.modes import RowsMode, SchemaSpec
@@ -21,19 +22,37 @@ async def extract(mode: RowsMode, spec: SchemaSpec, asker: Asker, extraction: Ch
     schema, rows = spec.record, list[Row]()
 
     def accept(item: Item) -> None:
-        found = _values(schema, item)
-        span = extraction.proof(item, *found.values())
-        row = Row(found, cite(extraction.chunk, *span))
-        # An enum, a number or a date need not be in the text's own words.
-        if any(field.name in found and field.type == "string" and not field.enum_values for field in schema.fields):
-            extraction.check_named(span, [*found.values()])
-        if row not in rows:
+        if (row := checked(schema, extraction, item)) not in rows:
             rows.append(row)
 
     extraction.sift(
         f"rows of {schema.name}", await asker.records(_question(mode, spec, extraction.text), extraction.text), accept
     )
     return rows
+
+
+def checked(schema: RowSchema, extraction: ChunkExtraction, item: Item) -> Row:
+    found = _values(schema, item)
+    span = extraction.proof(item, *found.values())
+    # An enum, a number or a date need not be in the text's own words.
+    if any(field.name in found and field.type == "string" and not field.enum_values for field in schema.fields):
+        extraction.check_named(span, [*found.values()])
+    return Row(found, cite(extraction.chunk, *_borne(extraction, span, schema, found)))
+
+
+def _borne(extraction: ChunkExtraction, span: Span, schema: RowSchema, found: dict[str, str]) -> Span:
+    """A bare number is in the unit that its field's name ends in, or that another field of the row gives."""
+    stated = [field for field in schema.fields if field.name in found and field.type != "boolean"]
+    numbers = [field for field in stated if field.type in ("integer", "number") and not field.enum_values]
+    texts = [field for field in stated if field.type == "string" and not field.enum_values]
+    given = [unit for field in stated if " " not in found[field.name] and (unit := unit_named(found[field.name]))]
+    shared = given[0] if len(given) == len(numbers) == 1 else None
+    for field in texts:
+        extraction.check_proper_nouns(found[field.name], is_name=len(found[field.name].split()) <= 3)
+        extraction.check_negation(span, found[field.name], is_statement=False)
+    counted = [field for field in stated if not (field.enum_values or extraction.is_name(found[field.name]))]
+    units = [unit_named(field.name) or shared if field in numbers else None for field in counted]
+    return extraction.borne(span, [found[field.name] for field in counted], units)
 
 
 def _question(mode: RowsMode, spec: SchemaSpec, text: str) -> Question:

@@ -69,13 +69,16 @@ def _definition(extraction: ChunkExtraction, item: Item) -> Finding:
     span = extraction.proof(item, name)
     extraction.check_named(span, [name], meaning)
     extraction.check_worded(meaning)
+    extraction.check_proper_nouns(name, is_name=True)
+    extraction.check_proper_nouns(meaning)
+    span = extraction.borne(span, [meaning])
+    extraction.check_negation(span, meaning)
     return Finding(extraction.entity(name), terms.DEFINITION, terms.literal(meaning), *span)
 
 
 def _relationship(extraction: ChunkExtraction, item: Item) -> Finding:
     subject, predicate, value = required(item, "subject"), required(item, "predicate"), required(item, "object", None)
-    span = extraction.proof(item, subject, value)
-    extraction.check_named(span, [subject, value])
+    span = extraction.check_fact(extraction.proof(item, subject, value), subject, predicate, value)
     return Finding(extraction.entity(subject), terms.predicate(predicate), thing_or_value(extraction, value), *span)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from streams.extraction.patterns.prose import Prose, is_chinese
+from streams.extraction.patterns.prose import Prose, is_chinese, scan
 from streams.extraction.spelling import tidy
 from streams.structure.clause_ids import NUMBERED
 from streams.text.scripts import HAN
@@ -74,9 +74,10 @@ _NOT_A_MEANING = re.compile(
 )
 
 _GLOSSARY = re.compile(
-    r"(?:下列|以下|如下)(?:用语|术语|词语|名词|缩略语|定义)|术语[和与及]定义|(?:名词解释|释义|定义)[:：]?$"
+    r"(?=[下以如术名释定fFdDgGaA])(?:(?:下列|以下|如下)(?:用语|术语|词语|名词|缩略语|定义)|术语[和与及]定义"
+    r"|(?:名词解释|释义|定义)[:：]?$"
     r"|(?i:following (?:terms|definitions|abbreviations|meanings)"
-    r"|(?:definitions|glossary|abbreviations|acronyms)[.:]?$)",
+    r"|(?:definitions|glossary|abbreviations|acronyms)[.:]?$))",
     re.MULTILINE,
 )
 _ENTRY = re.compile(
@@ -139,7 +140,7 @@ def _english(text: str, start: int, end: int) -> Iterator[_Head]:
 def _entries(prose: Prose) -> Iterator[_Head]:
     """Under a heading or lead-in that announces them: "term: meaning", or number, term and meaning as in standards."""
     text, at = prose.text, 0
-    while announced := _GLOSSARY.search(text, at):
+    while announced := next(scan(_GLOSSARY, text, at), None):
         at, misses, part = text.find("\n", announced.end()) + 1, 0, None
         while at and misses < _MOST_MISSES:
             entry = _NUMBERED_ENTRY.match(text, at)

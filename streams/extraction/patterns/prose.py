@@ -23,17 +23,35 @@ _LEAD = re.compile(rf"(?: ?(?:{ITEM}|{_NUMBER}|【[^】\n]{{1,40}}】|>)){{0,6}}
 _ITEM = re.compile(ITEM)
 _OPENS = re.compile(rf"{ITEM}|{_NUMBER}|[#|]|{CHINESE_DIVISION}")
 _SAME_LETTERS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
-_NOISE = re.compile(r"(?:\s|^#{1,6} |(?<=\n)#{1,6} ){2,}|[^\S ]|^#{1,6} |\*{1,3}|__|[\u00ad\u200b\ufeff]")
+_NOISE = re.compile(
+    r"(?=[\s#*_\u00ad\u200b\ufeff])(?! [^\s#])(?:(?:\s|^#{1,6} |(?<=\n)#{1,6} ){2,}|[^\S ]|^#{1,6} |\*{1,3}|__"
+    r"|[\u00ad\u200b\ufeff])"
+)
 _GOES_ON = re.compile(r"(?:[,，、]|\b(?:the|an?|of|to|in|by|for|with|under|that|this|shall|must|may|means|not))$")
 _NEW_SENTENCE = re.compile(r"(?:The|An?|This|Where|When|If|In|For|Each|Any|No) |[\"“‘']")
-_STOP = re.compile(
-    r"[\n。！？]|(?P<half>[；;])"
-    r"|(?<!\b[A-Z])(?<!\b(?:No|Mr|Ms|Dr|St|Co|al|cf|vs))(?<!\b(?:Art|Sec|Inc|Ltd|Pub|Mrs|Fig|e\.g|i\.e))(?<!Corp)"
-    r"[.!?](?=[\"”’']?(?:\n|\Z| [A-Z(\"“‘']| \d{1,3}\.))"
+_STOP = re.compile(  # It opens with one class of characters, which the engine finds many times faster.
+    r"[\n。！？；;.!?](?:(?<![.!?])"
+    r"|(?<!\b[A-Z].)(?<!\b(?:No|Mr|Ms|Dr|St|Co|al|cf|vs).)(?<!\b(?:Art|Sec|Inc|Ltd|Pub|Mrs|Fig|e\.g|i\.e).)(?<!Corp.)"
+    r"(?=[\"”’']?(?:\n|\Z| [A-Z(\"“‘']| \d{1,3}\.)))"
 )
 _CHINESE = re.compile(f"[{HAN}]")
 _PAUSE = re.compile(r"[\n。！？；;，：]|[,.:](?!\d)(?<![A-Z]\.)")
 _LONGEST_LIST = 1500
+_LONGEST_SENTENCE = 20_000
+_WINDOW = 100_000
+_LONGEST_MATCH = 1000
+
+
+def scan(pattern: re.Pattern[str], text: str, start: int = 0) -> Iterator[re.Match[str]]:
+    """As `finditer`, a window at a time: one call to the engine holds up every thread until it finds a match."""
+    while start < len(text):
+        edge = start + _WINDOW
+        for match in pattern.finditer(text, start, edge + _LONGEST_MATCH):
+            if match.start() >= edge:
+                break
+            yield match
+            start = match.end()
+        start = max(start, edge)
 
 
 def is_chinese(text: str) -> bool:
@@ -76,7 +94,7 @@ class Prose:
         given = given.translate(_SAME_LETTERS)
         pieces, at = [], 0
         self._starts, self._dropped = [0], [0]
-        for noise in _NOISE.finditer(given):
+        for noise in scan(_NOISE, given):
             kept = _instead(given, *noise.span())
             pieces += [given[at : noise.start()], kept]
             at = noise.end()
@@ -89,6 +107,14 @@ class Prose:
         first, last = (at + self._dropped[bisect_right(self._starts, at) - 1] for at in (start, end - 1))
         return first, last + 1
 
+    def position(self, original: int) -> int:
+        """Where a place in the given text is in `text`."""
+        piece = (
+            bisect_right(range(len(self._starts)), original, key=lambda at: self._starts[at] + self._dropped[at]) - 1
+        )
+        limit = self._starts[piece + 1] if piece + 1 < len(self._starts) else len(self.text)
+        return min(original - self._dropped[piece], limit)
+
     def after_numbering(self, start: int) -> int:
         lead = _LEAD.match(self.text, start)
         return lead.end() if lead else start
@@ -96,14 +122,14 @@ class Prose:
     def sentences(self) -> Iterator[Span]:
         """Without their numbering and their closing mark. A semicolon ends one too."""
         start = 0
-        for end in [*(stop.start() for stop in _STOP.finditer(self.text)), len(self.text)]:
+        for end in [*(stop.start() for stop in scan(_STOP, self.text)), len(self.text)]:
             if (first := self.after_numbering(start)) < end:
-                yield first, end
+                yield first, min(end, first + _LONGEST_SENTENCE)
             start = end + 1
 
-    def full_stop(self, start: int, limit: int) -> int:
-        """Where the sentence ends, past any semicolon."""
-        stops = (stop.start() for stop in _STOP.finditer(self.text, start, limit + 3) if not stop["half"])
+    def full_stop(self, start: int, limit: int, text: str = "") -> int:
+        """Where the sentence ends, past any semicolon. `text` is this one with some of its words blanked."""
+        stops = (stop.start() for stop in _STOP.finditer(text or self.text, start, limit + 3) if stop[0] not in ";；")
         return min(next(stops, limit), limit)
 
     def with_list(self, end: int, limit: int) -> int:

@@ -25,7 +25,8 @@ def reader(native, *plan):
             return NOTHING
         done = sum(message["role"] == "assistant" for message in call.messages)
         if done == len(plan) or not ("tools" in call.body or "tool" in call.schema["properties"]):
-            return {"tool": "finish", "argument": "", "definitions": [], "relationships": [PAYS]}
+            fact = PAYS if "Acme" in call.everything else {**PAYS, "subject": "body"}
+            return {"tool": "finish", "argument": "", "definitions": [], "relationships": [fact]}
         tool, argument = plan[done]
         return tool_call(tool, value=argument) if native else {"tool": tool, "argument": argument, **NOTHING}
 
