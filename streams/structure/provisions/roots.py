@@ -9,13 +9,13 @@ from streams.structure.clauses.openings import line_end
 from streams.structure.provisions.lines import caption_at
 from streams.structure.provisions.markers import marker_at, term_at
 from streams.structure.provisions.printing import Printing
-from streams.structure.provisions.tree import Kind, Provision
+from streams.structure.provisions.tree import Kind, Provision, Span
 from streams.structure.sections import Section
 from streams.structure.splitting import strip
 from streams.structure.wording import is_title, plain
 
 _SHORT = {TIAO: "art", "Article": "art", "Artikel": "art", "Artículo": "art", "Rule": "rule", "Clause": "cl"}
-_NUMBER_REACH = 400
+_NUMBER_REACH, _TITLE_REACH = 400, 600
 _BEFORE_NUMBER = re.compile(r"(?:^|(?<=\n))[\s#>*_【•-]{0,12}(?:[\d⁰¹²³⁴-⁹]{0,3} ?\[)?")
 _AFTER_NUMBER = re.compile(r"[*_】]{0,3}(?:[^\S\n]{0,8}[.:：．、|—–―)-]){0,3}[*_]{0,3}[\s\u200b|#]{0,40}")
 _BRACKETED_TITLE = re.compile(r"[【〔\[（(]([^\n】〕\]）)]{2,40})[】〕\]）)]\s{0,8}")
@@ -90,24 +90,23 @@ def recitals(text: str, end: int, printing: Printing) -> Iterator[Provision]:
         yield recital
 
 
-def headed(text: str, sections: Sequence[Section], depth: int = 0, above: str = "") -> Iterator[Provision]:
-    """The annexes and divisions, from the heading paths. Each has the span of the sections under it."""
+def headed(text: str, sections: Sequence[Section], depth: int = 0, above: str = "", floor: int = 0) -> Iterator[Provision]:
+    """The annexes and divisions, from the heading paths. None starts before `floor`."""
     for path, grouped in groupby(sections, key=lambda section: section.heading_path[depth : depth + 1]):
-        if not path:
-            continue
         group, name = list(grouped), above
-        if label := _label(path[0]):
+        text_pos, next_floor = floor, group[-1].end_pos
+        if path and (label := _label(path[0])):
             start, end = strip(text, group[0].start_pos, group[-1].end_pos)
+            start, text_pos = _title(text, path[0], floor, start, end)
             name = f"{above}{label.short}__"
-            found = _root("annex" if label.is_annex else "division", name[:-2], label.text, start, end, start)
+            found = _root("annex" if label.is_annex else "division", name[:-2], label.text, start, end, text_pos)
             found.key = f"{label.word}/{label.number}" if label.word else label.number.replace(".", "/")
             found.heading = path[0][label.end_pos :].strip(" .:：—–-|") or None
-            if label.is_annex:
-                found.text_pos = _behind_title(text, start, end, path[0])
             yield found
-            if label.is_annex:
-                continue
-        yield from headed(text, group, depth + 1, name)
+            path = () if label.is_annex else path
+        if path:
+            yield from headed(text, group, depth + 1, name, text_pos)
+        floor = next_floor
 
 
 def _label(title: str) -> Division | None:
@@ -118,12 +117,16 @@ def _label(title: str) -> Division | None:
     return Division(named.id.text, "", named.id.key, named.end_pos) if named and named.id.style else None
 
 
-def _behind_title(text: str, start: int, end: int, title: str) -> int:
-    letters, position = sum(map(str.isalnum, title)), start
-    while letters and position < end:
-        letters -= text[position].isalnum()
-        position += 1
-    return strip(text, min(line_end(text, position), end), end)[0]
+def _title(text: str, title: str, floor: int, start: int, end: int) -> Span:
+    """Where a heading starts, and the text below it. It is printed just before its first section, or opens that."""
+    letters = "".join(filter(str.isalnum, title))
+    low, high = max(floor, start - _TITLE_REACH), min(end, start + _TITLE_REACH)
+    places = [position for position in range(low, high) if text[position].isalnum()]
+    printed = "".join([text[position] for position in places])
+    at = printed.find(letters)
+    if at < 0 or not letters:
+        return start, start
+    return places[at], strip(text, min(line_end(text, places[at + len(letters) - 1]), end), end)[0]
 
 
 def _root(kind: Kind, name: str, pinpoint: str, start: int, end: int, text_pos: int) -> Provision:
