@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from streams.structure.citations.addresses import Reference
 from streams.structure.citations.locating import Locator
-from streams.structure.citations.references import Reference
 from streams.structure.provisions.tree import Provision, Span
 
 _SCOPE = re.compile(

@@ -55,6 +55,18 @@ class Address(Struct, frozen=True, omit_defaults=True):
         return self.number.replace(".", "/") if self.is_clause else f"{self.word}/{self.number}"
 
     @property
+    def head_keys(self) -> list[str]:
+        """With the other keys that a law may have for it, since some call a heading a section or a clause a chapter."""
+        others = {"section": [f"section/{self.number}"], "chapter": [self.number], "part": [self.number]}
+        only = [f"{self.word}/", f"{self.word}/1"] if self.word in ANNEX_WORDS and self.number in ("", "1") else []
+        return [self.head_key, *others.get(self.word, only)]
+
+    @property
+    def key(self) -> str:
+        """Where no law is at hand to tell, a 款 that is not named is taken for the first."""
+        return "/".join((self.head_key, *[part or "1" for part in self.parts]))
+
+    @property
     def pinpoint(self) -> str:
         if self.word == TIAO:
             levels = zip(self.parts, CHINESE_LEVELS, strict=False)
@@ -63,6 +75,23 @@ class Address(Struct, frozen=True, omit_defaults=True):
         if self.within and self.within.head.startswith("第"):
             return self.within.pinpoint + own
         return f"{self.within.pinpoint}, {own}" if self.within else own
+
+
+class Reference(Struct, kw_only=True, omit_defaults=True):
+    """One target of a citation, as the text gives it. Another law's provision is looked up when this is read."""
+
+    start_pos: int
+    end_pos: int
+    provision_id: str | None = None
+    """The smallest provision that holds the words."""
+    law: str | None = None
+    """As the text names it, with "that Directive" spelt out. None for the document itself."""
+    law_keys: tuple[str, ...] = ()
+    """Of that name, and of the others that the text gives the same law."""
+    address: Address | None = None
+    """None for a whole law."""
+    target_id: str | None = None
+    """The provision or division that it names in the document itself. None if the document lacks it."""
 
 
 class Item(NamedTuple):
@@ -92,6 +121,12 @@ class Phrase(NamedTuple):
     """How many paragraphs or clauses before."""
     term: str = ""
     """In "paragraph (1) of the definition of health plan in …", the words that begin with the term."""
+
+
+def top_key(key: str) -> str:
+    """What the catalog lists a provision under: 6 for 6/1/f, 164 for 164/512, and annex/3 for annex/3/1."""
+    parts = key.split("/")
+    return "/".join(parts[: 2 if parts[0].isalpha() else 1])
 
 
 def spelt_out(items: Sequence[Item]) -> Iterator[Address]:

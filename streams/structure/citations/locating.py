@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from streams.structure.citations.addresses import Address
+from streams.structure.citations.addresses import Address, top_key
+from streams.structure.clause_ids import TIAO
 from streams.structure.provisions.tree import Provision, Tree
 
 
@@ -13,6 +14,8 @@ class Locator:
         for each in (*provisions, *divisions):
             self._by_key.setdefault(each.key, []).append(each)
         first = next((each.pinpoint for each in provisions if each.kind == "clause"), "")
+        self._tops = {top_key(each.key) for each in self.tree.children(None)}
+        self._is_chinese = first.startswith("第")
         self.has_articles = first.startswith(("Art", "第"))
         """Then a "Section" is a heading, and no clause."""
 
@@ -36,6 +39,16 @@ class Locator:
             if found:
                 return found
         return []
+
+    def has_top(self, address: Address) -> bool:
+        """Whether it has anything under the address's first number, as under 164 of § 164.512."""
+        return top_key(address.head_key) in self._tops
+
+    def is_in_style(self, address: Address) -> bool:
+        """Whether its clauses are called as the address calls them. "Article 5" may still mean 第五条."""
+        if not address.word or not address.is_clause:
+            return True
+        return (address.word == TIAO) == self._is_chinese and (address.word in (TIAO, "article")) == self.has_articles
 
     def below(self, parent: Provision, parts: Sequence[str]) -> Provision | None:
         found = [each for each in self._below(parent.key, parts) if parent.start_pos <= each.start_pos < parent.end_pos]

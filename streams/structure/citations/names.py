@@ -58,9 +58,22 @@ def cited_keys(name: str) -> list[str]:
     """Under which to look for a law that somebody calls so, the likeliest first."""
     shorter = re.sub(r"(?i)^(?:eu|uk|prc) | (?:rulebook|rules|module)$", "", name.strip())
     keys = [name_key(name), name_key(shorter), name_key(_YEAR.sub("", name))]
-    if re.fullmatch(CODE, name.strip(), re.IGNORECASE):  # A part of the CFR seldom says which title it is of.
+    if is_code(name):  # A part of the CFR seldom says which title it is of.
         keys.append(keys[0].lstrip("0123456789"))
     return [key for key in dict.fromkeys(keys) if key]
+
+
+def is_code(name: str) -> bool:
+    """Whether it is a title of the US Code or the CFR."""
+    return re.fullmatch(CODE, name.strip(), re.IGNORECASE) is not None
+
+
+def may_be_called(name: str, title: str, fit: Fit, is_typed: bool) -> bool:
+    """Rules out an act of another year. In a text, only a short name such as COBS can be a word of a file's name."""
+    years = [re.findall(r"(?<![\d/])(?:1[789]|20)\d\d(?![\d/])", each)[-1:] for each in (name, title)]
+    if all(years) and years[0] != years[1] and fit != Fit.GIVEN:
+        return False
+    return is_typed or fit <= Fit.SHORTENED or not name.isascii() or name.split()[0][-2:].isupper()
 
 
 def own_names(text: str, clause_id: str | None) -> list[str]:

@@ -4,9 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
-
-from streams.structure.citations.addresses import Address, Phrase, spelt_out
+from streams.structure.citations.addresses import Address, Phrase, Reference, spelt_out
 from streams.structure.citations.locating import Locator
 from streams.structure.citations.names import cited_keys, name_key
 from streams.structure.citations.own_targets import OwnTargets, Target
@@ -22,23 +20,6 @@ _INSTRUCTS = re.compile(r"(?i)(?:^|[\n)] ?|[,;—] ?)(?:in|after|before|for|omit
 _DOTTED_RULE = re.compile(r"(?:Rule|Clause)s?[ \u200e]{1,2}\d{1,3}\.\d")
 _OF_ANOTHER = re.compile(r" of |:")
 _SENTENCE_END = re.compile(r"[。；\n]")
-
-
-class Reference(Struct, kw_only=True, omit_defaults=True):
-    """One target of a citation, as the text gives it. Another law's provision is looked up when this is read."""
-
-    start_pos: int
-    end_pos: int
-    provision_id: str | None = None
-    """The smallest provision that holds the words."""
-    law: str | None = None
-    """As the text names it, with "that Directive" spelt out. None for the document itself."""
-    law_keys: tuple[str, ...] = ()
-    """Of that name, and of the others that the text gives the same law."""
-    address: Address | None = None
-    """None for a whole law."""
-    target_id: str | None = None
-    """The provision or division that it names in the document itself. None if the document lacks it."""
 
 
 def references(text: str, locator: Locator, own_names: Sequence[str] = ()) -> list[Reference]:
