@@ -8,6 +8,9 @@ from pagetrail.api.redoing import Upgrade
 from streams.answers.asking import Answer, Citation
 from streams.catalog.rejections import Rejection
 from streams.documents.content import Clause, Location, PageImage, PageView, Section
+from streams.documents.provisions.citing import CitedProvision, ProvisionView
+from streams.documents.provisions.references import ReferenceView
+from streams.documents.provisions.terms import DefinedTerm, TermUse
 from streams.documents.status import Status, Summary
 from streams.flows import Flow
 from streams.graph.entities import EntityHit, Neighbourhood
@@ -24,9 +27,11 @@ __all__ = [
     "Answer",
     "Box",
     "Citation",
+    "CitedProvision",
     "Clause",
     "CollectionInfo",
     "DeadLetter",
+    "DefinedTerm",
     "EntityHit",
     "Evidence",
     "Fact",
@@ -44,6 +49,8 @@ __all__ = [
     "PageView",
     "Passage",
     "Progress",
+    "ProvisionView",
+    "ReferenceView",
     "Rejection",
     "RowSchema",
     "Section",
@@ -52,5 +59,6 @@ __all__ = [
     "Status",
     "Stored",
     "Summary",
+    "TermUse",
     "Upgrade",
 ]

@@ -2,6 +2,7 @@
 
 from pagetrail.api.adding import Adding, AsyncAdding
 from pagetrail.api.graph import AsyncGraph, Graph
+from pagetrail.api.provisions import AsyncProvisions, Provisions
 from pagetrail.api.reading import AsyncReading, Reading
 from pagetrail.api.redoing import AsyncRedoing, Redoing
 from pagetrail.api.rows import AsyncRows, Rows
@@ -13,6 +14,7 @@ class AsyncCollection(
     AsyncRedoing,
     AsyncReading,
     AsyncSearching,
+    AsyncProvisions,
     AsyncGraph,
     AsyncRows,
 ):
@@ -27,6 +29,7 @@ class Collection(
     Redoing,
     Reading,
     Searching,
+    Provisions,
     Graph,
     Rows,
 ):

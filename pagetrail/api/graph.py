@@ -49,7 +49,10 @@ class AsyncGraph(OfCollection):
     async def export(
         self, format: str = "nquads", *, graph: str | None = None, **only: Unpack[Only]
     ) -> AsyncIterator[bytes]:
-        """The pieces of a file: the graph as nquads, turtle or graphml, with its lineage and evidence."""
+        """The pieces of a file: the graph as nquads, turtle or graphml, with its lineage and evidence.
+
+        With the format akn, one document as Akoma Ntoso 3.0.
+        """
         from streams.graph.export import export
 
         tell(view := await self._view(**only))

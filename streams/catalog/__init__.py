@@ -17,6 +17,7 @@ from streams.catalog.entries import (
     StoredDocument,
     Tombstone,
 )
+from streams.catalog.laws import LawIndex
 from streams.catalog.rejections import Rejection
 from streams.catalog.table import TypedTable
 from streams.names import scope_key
@@ -35,6 +36,7 @@ class Catalog:
         # scope key, document id
         self.documents = TypedTable(store, Table("slots", guarded=True, buckets=64), DocumentEntry)
         self.attributes = AttributeIndex(store)
+        self.laws = LawIndex(store)
         # digest of user and document id, run id: every run that has not been swept, in any collection
         self.runs = TypedTable(store, Table("runs"), Run)
         # id of the structure part, child id

@@ -71,6 +71,13 @@ class Artifacts:
             "chunk", offsets, [(p.chunk_id, p.chunk_index, p.start_pos, p.end_pos) for p in passages]
         )
 
+    async def put(self, name: str, content: bytes) -> None:
+        await self._objects.put(self._prefix + name, content)
+
+    async def get(self, name: str) -> bytes:
+        """Raises NotFound."""
+        return await self._objects.get(self._prefix + name)
+
     def _block_key(self, index: int) -> str:
         return f"{self._prefix}chunks/{index // BLOCK}.avro"
 
@@ -92,15 +99,15 @@ class Artifacts:
     async def chunks(self, start: int = 0) -> AsyncIterator[Chunk]:
         """In order, from the index `start`. All of them are stored before the first is sent on."""
         while start < (self._run.chunks or 0):
-            for chunk in (await self._block(start))[start % BLOCK :]:
+            for chunk in (await self.block(start))[start % BLOCK :]:
                 yield chunk
             start += BLOCK - start % BLOCK
 
     async def chunk(self, index: int) -> Chunk:
-        return (await self._block(index))[index % BLOCK]
+        return (await self.block(index))[index % BLOCK]
 
-    async def _block(self, index: int) -> list[Chunk]:
-        """As this run's chunks, whichever run made them."""
+    async def block(self, index: int) -> list[Chunk]:
+        """The one that holds a chunk. As this run's chunks, whichever run made them."""
         block = codec.unpack(Chunk, await self._objects.get(self._block_key(index)))
         for chunk in block:
             chunk.metadata, chunk.passage.run_id = self._run.metadata, self._run.id

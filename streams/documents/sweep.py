@@ -74,6 +74,7 @@ class Sweep:
         named = {each for other in others if other.id != run.id for each in other.storage}
         for storage in sorted(run.storage - named):
             await self._services.stores.objects.delete(run_prefix(storage))
+            await self._catalog.laws.remove(storage)
             for table in self._catalog.by_run:
                 await table.drop(storage)
 

@@ -1,8 +1,9 @@
-"""The graph as a file, one document at a time."""
+"""The graph as a file, one document at a time. Or one law as Akoma Ntoso."""
 
 import asyncio
 from collections.abc import AsyncIterator
 
+from streams.documents.provisions.export import as_akoma_ntoso
 from streams.documents.view import View
 from streams.errors import UsageError
 from streams.graph import facts as graph
@@ -10,7 +11,7 @@ from streams.graph import lookup, rdf
 from streams.graph.graphml import graphml
 from streams.stores.graph import Pattern
 
-FORMATS = ("nquads", "turtle", "graphml")
+FORMATS = ("nquads", "turtle", "graphml", "akn")
 
 
 async def _rdf(view: View, form: str, only: str | None) -> AsyncIterator[str]:
@@ -23,10 +24,16 @@ async def _rdf(view: View, form: str, only: str | None) -> AsyncIterator[str]:
         yield await asyncio.to_thread(rdf.turtle if form == "turtle" else rdf.nquads, wanted)
 
 
+async def _whole(text: str) -> AsyncIterator[str]:
+    yield text
+
+
 async def export(view: View, form: str, graph_name: str | None = None) -> AsyncIterator[str]:
     """Checks the request, then returns the file's pieces. RDF holds every graph by default, and GraphML the facts."""
     if form not in FORMATS:
         raise UsageError(f"There is no format {form!r}. The formats are: {', '.join(FORMATS)}.")
+    if form == "akn":
+        return _whole(await as_akoma_ntoso(view))
     only = None if graph_name is None else lookup.graph_named(graph_name)
     if form == "graphml":
         return graphml(triple async for _, triple in graph.triples(view, graph.Filter(graph=only)))

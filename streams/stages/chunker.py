@@ -12,6 +12,7 @@ from streams import codec
 from streams.catalog.entries import Receipt, Run
 from streams.documents import transitions
 from streams.documents.artifacts import BLOCK, Artifacts, ByteOffsets
+from streams.documents.provisions.storing import StructureWriter
 from streams.documents.receipts import CHUNKED, DECODED, Receipts, range_count
 from streams.errors import BadInput
 from streams.reading.assembly import assemble
@@ -41,8 +42,11 @@ async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
         pieces, title = structure.pieces, structure.title or job.run.stored.title
         artifacts = Artifacts(job.services, job.run)
         await artifacts.put_body(body, offsets)
+        writer = StructureWriter(body.text, structure)
         async for block in _blocks(body, pieces, title, job):
             await artifacts.put_block(block, offsets)
+            writer.place(block)
+        await writer.store(job.services, job.run)
 
         if run := await _announce(body, len(pieces), title, structure.warnings, job):
             if job.run.state == "queued":

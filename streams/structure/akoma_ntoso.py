@@ -12,6 +12,7 @@ from streams.structure.provisions.tree import Provision, Tree
 from streams.text.scripts import HAN
 
 NAMESPACE = "http://docs.oasis-open.org/legaldocml/ns/akn/3.0"
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _UNKNOWN_DAY = "0001-01-01"
 """The schema asks for a date in every case."""
 _CLAUSES = {"art": "article", "sec": "section", "rule": "rule", "cl": "clause"}
@@ -41,12 +42,16 @@ def href(name: str | None, provision_id: str | None) -> str:
 
 
 def akoma_ntoso(
-    identity: Identity, text: str, provisions: Sequence[Provision], divisions: Sequence[Provision], links: Sequence[Link]
-) -> bytes:
+    identity: Identity,
+    text: str,
+    provisions: Sequence[Provision],
+    divisions: Sequence[Provision],
+    links: Sequence[Link],
+) -> str:
     """`links` are in the text's order. Several with one span are the targets of one citation."""
     root = Element("akomaNtoso", xmlns=NAMESPACE)
     _Writer(identity, text, Tree(provisions), links).write(SubElement(root, "act", name="act"), divisions)
-    return _NOT_XML.sub("\ufffd", tostring(root, "unicode", xml_declaration=True)).encode() + b"\n"
+    return _DECLARATION + _NOT_XML.sub("\ufffd", tostring(root, "unicode")) + "\n"
 
 
 class _Writer:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from streams.flows import Chunker
 from streams.structure.chunking import Piece, cut
+from streams.structure.citations.addresses import Reference
 from streams.structure.citations.locating import Locator
 from streams.structure.citations.names import own_names
-from streams.structure.citations.references import Reference, references
+from streams.structure.citations.references import references
 from streams.structure.clause_warnings import clause_warnings
 from streams.structure.provisions.finding import outline
 from streams.structure.provisions.tree import Provision

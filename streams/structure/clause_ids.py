@@ -88,11 +88,18 @@ _IN_ENGLISH = {
     "章": "chapter",
     "附件": "annex",
     "附表": "schedule",
+    "anhang": "annex",
+    "anlage": "annex",
+    "app": "appendix",
+    "kapitel": "chapter",
+    "abschnitt": "section",
+    "teil": "part",
 }
 _SHORT_WORDS = {"chapter": "chp", "subchapter": "subchp", "division": "dvs", "section": "section", "": "hdg"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _DIVISION = re.compile(
-    rf"(?P<word>(?i:{'|'.join(ANNEX_WORDS + DIVISION_WORDS)}))[sS]?(?:(?<=[xX])(?i:es))?[^\S\n]{{1,3}}\u200e?"
+    rf"(?P<word>(?i:{'|'.join([*ANNEX_WORDS, *DIVISION_WORDS, *filter(str.isascii, _IN_ENGLISH)])}))"
+    r"(?:[^\S\n]{1,3}(?:[–-] )?|-|(?=\d))\u200e?"
     rf"(?P<number>(?>{_DOTTED})[A-Z]?|{ROMAN}[Aa]?|[A-Z]|(?=[A-Z]){SPELLED})(?![A-Za-z\d/])"
     rf"|(?i:(?:the )?(?:(?P<ordinal>{'|'.join(_ORDINALS)}) )?(?P<only>{'|'.join(ANNEX_WORDS)}))\b"
     rf"|第{GAP}(?P<han_number>{_HAN_NUMBER}|\d{{1,3}}){GAP}(?P<han>分[编編]|部分|[编編篇章节節])"
@@ -191,7 +198,8 @@ def division_at(text: str, position: int = 0) -> Division | None:
     value = None if written in ("", "C", "L") else value_of(written)
     number = str(value) if value else written.lower()
     if match["word"]:
-        return Division(f"{match['word'].title()} {written}", match["word"].lower(), number, match.end())
+        word = match["word"].lower()
+        return Division(f"{word.title()} {written}", _IN_ENGLISH.get(word, word), number, match.end())
     if match["han"]:
         return Division(f"第{chinese(value or 0)}{match['han']}", _IN_ENGLISH[match["han"]], number, match.end())
     word = "".join(match["attached"].split())

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from streams.structure.citations.addresses import Reference
@@ -11,8 +12,9 @@ from streams.structure.citations.locating import Locator
 from streams.structure.provisions.tree import Provision, Span
 
 _SCOPE = re.compile(
-    r"(?i:\b(?:purposes? of|used in|in|throughout|apply to) )(?:(?i:th(?:is|ese)) (?P<word>[A-Za-z-]{3,14})|(?=(?i:art|s[eu]|"
-    r"para|chap|part|rule|clause|§)))|(?P<han>[本前])(?P<level>[条款项章节编法])(?:中|所称|所稱|规定的|下列|所说)"
+    r"(?i:\b(?:purposes? of|used in|in|throughout|apply to) )(?:(?i:th(?:is|ese)) (?P<word>[A-Za-z-]{3,14})"
+    r"|(?=(?i:art|s[eu]|para|chap|part|rule|clause|§)))"
+    r"|(?P<han>[本前])(?P<level>[条款项章节编法])(?:中|所称|所稱|规定的|下列|所说)"
 )
 _CLAUSE_WORDS = ("article", "section", "clause", "rule", "annex", "schedule", "条")
 _PARAGRAPH_WORDS = ("paragraph", "subsection", "subparagraph", "point", "款", "项")
@@ -70,7 +72,7 @@ def _pattern(text: str, named: Iterable[str]) -> re.Pattern[str]:
 
 
 def _keeps_capital(term: str, text: str) -> bool:
-    """A contract's "Services" are not just any services, but a statute that defines "Consumer" goes on in lower case."""
+    """A contract's "Services" are not any services, but a statute that defines "Consumer" goes on with "consumer"."""
     if not term[0].isupper():
         return False
     capital, lower = (text.count(f" {first}{term[1:]}") for first in (term[0], term[0].lower()))
@@ -97,7 +99,7 @@ class _Scopes:
     def _introductions(self, lineage: Sequence[Provision], at: int) -> Iterator[Span]:
         line = self._text.rfind("\n", 0, at) + 1
         yield max(line, self._text.rfind("。", line, at), self._text.rfind(". ", line, at)), at
-        for child, parent in zip(lineage, lineage[1:], strict=False):
+        for child, parent in pairwise(lineage):
             yield child.lead_in or (parent.text_pos, self._tree.children(parent)[0].start_pos)
         if len(lineage) == 1 and lineage[0].text_pos < line:  # A clause's opening line, above plain definitions.
             yield lineage[0].text_pos, self._text.find("\n", lineage[0].text_pos)

@@ -135,7 +135,7 @@ def entities(
 
 @app.command()
 def export(
-    form: Annotated[str, typer.Option("--format", help="nquads, turtle or graphml.")] = "nquads",
+    form: Annotated[str, typer.Option("--format", help="nquads, turtle, graphml or akn.")] = "nquads",
     graph: Graph = None,
     doc: Doc = None,
     where: Where = None,
@@ -143,7 +143,7 @@ def export(
     collection: Collection = None,
     user: User = "default",
 ) -> None:
-    """Print the graph, with its lineage and evidence."""
+    """Print the graph, with its lineage and evidence, or one document as Akoma Ntoso."""
 
     async def action(of: "AsyncCollection") -> None:
 

@@ -1,5 +1,7 @@
 """The API, one file a subject. Each route is a thin call into the public API."""
 
-from pagetrail.web.routes import collections, content, documents, flows, graph, operations, rows, searching
+from pagetrail.web.routes import collections, content, documents, flows, graph, operations, provisions, rows, searching
 
-ROUTERS = [each.router for each in (collections, documents, content, searching, graph, rows, flows, operations)]
+ROUTERS = [
+    each.router for each in (collections, documents, content, provisions, searching, graph, rows, flows, operations)
+]

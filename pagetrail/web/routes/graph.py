@@ -31,6 +31,7 @@ _FORMATS = {
     "nquads": ("nq", "application/n-quads"),
     "turtle": ("ttl", "text/turtle"),
     "graphml": ("graphml", "application/graphml+xml"),
+    "akn": ("xml", "application/akn+xml"),
 }
 
 
@@ -89,7 +90,7 @@ async def get_neighbourhood(
 async def export_graph(
     collection: TheCollection,
     selected: Selected,
-    format: Literal["nquads", "turtle", "graphml"] = "nquads",
+    format: Literal["nquads", "turtle", "graphml", "akn"] = "nquads",
     graph: GraphName = None,
 ) -> Response:
     pieces, (ending, kind) = await collection.export(format, graph=graph, **selected), _FORMATS[format]

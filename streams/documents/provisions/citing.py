@@ -20,7 +20,7 @@ MOST_LAWS = 20
 """Of a citation that names no law."""
 
 
-class Outlined(Struct, kw_only=True):
+class ProvisionView(Struct, kw_only=True):
     """A provision in a document's tree. Its span starts at its number or marker, and holds its descendants."""
 
     provision_id: str
@@ -36,7 +36,7 @@ class Outlined(Struct, kw_only=True):
     """Its first words."""
 
 
-class Cited(Outlined, kw_only=True):
+class CitedProvision(ProvisionView, kw_only=True):
     """A provision with its words and its place."""
 
     doc_id: str
@@ -62,12 +62,12 @@ class Found(NamedTuple):
     provision: Provision
 
 
-def _outlined(each: Provision, text: str) -> Outlined:
-    shared = {name: getattr(each, name) for name in Outlined.__struct_fields__[:-1]}
-    return Outlined(**shared, opening=text[each.text_pos : min(each.text_pos + OPENING, each.end_pos)])
+def _outlined(each: Provision, text: str) -> ProvisionView:
+    shared = {name: getattr(each, name) for name in ProvisionView.__struct_fields__[:-1]}
+    return ProvisionView(**shared, opening=text[each.text_pos : min(each.text_pos + OPENING, each.end_pos)])
 
 
-async def provisions(view: View, doc_id: str, with_divisions: bool = False) -> list[Outlined]:
+async def provisions(view: View, doc_id: str, with_divisions: bool = False) -> list[ProvisionView]:
     """In the text's order."""
     found = await Laws(view).structure(doc_id)
     listed = [*found.divisions, *found.provisions] if with_divisions else found.provisions
@@ -119,11 +119,13 @@ async def _candidates(laws: Laws, citation: Citation) -> AsyncIterator[str]:
             yield doc_id
 
 
-async def cite(view: View, written: str) -> list[Cited]:
+async def cite(view: View, written: str) -> list[CitedProvision]:
     """Raises NotFound, saying what is missing: the law, or the provision."""
     laws, citation = Laws(view), read(written)
     if not citation.addresses:
-        raise UsageError(f"{written!r} names no provision. Write one as in “Art 6(1)(f) GDPR” or 劳动合同法第39条第2项.")
+        raise UsageError(
+            f"{written!r} names no provision. Write one as in “Art 6(1)(f) GDPR” or 劳动合同法第39条第2项."
+        )
     if not (found := await find(laws, citation)):
         raise NotFound(await why_not(laws, citation))
     if citation.law and (count := len({each.structure.run.id for each in found})) > 1:
@@ -140,12 +142,16 @@ async def why_not(laws: Laws, citation: Citation) -> str:
     if not named:
         return f"No law in the collection {collection!r} has {address.pinpoint}."
     locator = (await laws.structure(named[0])).locator
-    around = (Address(address.head, address.word, address.number, address.parts[:kept]) for kept in range(len(address.parts)))
+    around = (
+        Address(address.head, address.word, address.number, address.parts[:kept]) for kept in range(len(address.parts))
+    )
     nearest = [found.pinpoint for each in around if (found := locator.find(each))]
-    return f"{await laws.view.title(named[0])} has no {address.pinpoint}." + "".join(f" It has {e}." for e in nearest[-1:])
+    return f"{await laws.view.title(named[0])} has no {address.pinpoint}." + "".join(
+        f" It has {e}." for e in nearest[-1:]
+    )
 
 
-async def cited(view: View, found: Found) -> Cited:
+async def cited(view: View, found: Found) -> CitedProvision:
     structure, each = found
     run, text, title = structure.run, await structure.text(), await view.title(structure.run.metadata.id)
     chunks, lead_ins = await structure.chunks(each.start_pos, each.end_pos), structure.tree.lead_ins(each)
@@ -157,8 +163,8 @@ async def cited(view: View, found: Found) -> Cited:
     parent = structure.tree.get(each.parent)
     closing = text[slice(*parent.closing)] if each.lead_in and parent and parent.closing else ""
     outlined = _outlined(each, text)
-    return Cited(
-        **{name: getattr(outlined, name) for name in Outlined.__struct_fields__},
+    return CitedProvision(
+        **{name: getattr(outlined, name) for name in ProvisionView.__struct_fields__},
         doc_id=run.metadata.id,
         doc_name=run.doc_name,
         title=title,

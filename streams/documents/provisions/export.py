@@ -8,7 +8,7 @@ from streams.errors import UsageError
 from streams.structure.akoma_ntoso import Identity, Link, akoma_ntoso, href
 
 
-async def as_akoma_ntoso(view: View) -> bytes:
+async def as_akoma_ntoso(view: View) -> str:
     """A link to a stored law names its document's id. One to any other law names that law as the text does."""
     if len(view.selection.doc_ids or ()) != 1:
         raise UsageError("Akoma Ntoso holds one law. Name exactly one document.")

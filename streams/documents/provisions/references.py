@@ -20,7 +20,7 @@ from streams.structure.provisions.tree import Provision
 _unpack = msgspec.msgpack.Decoder(list[StoredReference]).decode
 
 
-class Resolved(Struct, kw_only=True):
+class ReferenceView(Struct, kw_only=True):
     """One target of a citation."""
 
     doc_id: str
@@ -75,7 +75,7 @@ class Resolver:
                 lacking = lacking or Target(structure, None)
         return lacking
 
-    async def resolved(self, run: Run, reference: StoredReference, target: Target | None) -> Resolved:
+    async def resolved(self, run: Run, reference: StoredReference, target: Target | None) -> ReferenceView:
         doc_id, address, provision = run.metadata.id, reference.address, target.provision if target else None
         evidence = Evidence(
             doc_id=doc_id,
@@ -88,7 +88,7 @@ class Resolver:
             page_nums=sorted({box.page_num for box in reference.boxes}),
             boxes=reference.boxes,
         )
-        return Resolved(
+        return ReferenceView(
             doc_id=doc_id,
             title=await self.view.title(doc_id),
             provision_id=reference.provision_id,
@@ -103,7 +103,7 @@ class Resolver:
         )
 
 
-async def made_by(view: View, first: str = "") -> AsyncGenerator[Resolved, None]:
+async def made_by(view: View, first: str = "") -> AsyncGenerator[ReferenceView, None]:
     """The references of the view's documents from the id `first` on, each document's in its text's order."""
     resolver = Resolver(view)
     async for shown in view.shown_runs(first):
@@ -114,7 +114,7 @@ async def made_by(view: View, first: str = "") -> AsyncGenerator[Resolved, None]
                 yield await resolver.resolved(structure.run, each, target)
 
 
-async def to_provision(view: View, doc_id: str, provision_id: str | None) -> list[Resolved]:
+async def to_provision(view: View, doc_id: str, provision_id: str | None) -> list[ReferenceView]:
     """What cites a provision or anything inside it. With no provision, the law or anything in it."""
     resolver = Resolver(view)
     laws = resolver.targets
@@ -122,12 +122,12 @@ async def to_provision(view: View, doc_id: str, provision_id: str | None) -> lis
     return _in_order(await _to(resolver, Target(await laws.structure(doc_id), provision), None))
 
 
-async def to_citation(view: View, written: str) -> list[Resolved]:
+async def to_citation(view: View, written: str) -> list[ReferenceView]:
     """As `to_provision`. It also finds what cites a law that is not stored, or a provision that its law lacks."""
     resolver, citation = Resolver(view), citing.read(written)
     laws = resolver.targets if citation.law else resolver.sources
     named = await laws.named(citation.law) if citation.law else []
-    found: list[Resolved] = []
+    found: list[ReferenceView] = []
     is_known = bool(named and not citation.addresses)
     for address in citation.addresses or [None]:
         held = await citing.find(laws, citation._replace(addresses=[address])) if address else []
@@ -143,7 +143,7 @@ async def to_citation(view: View, written: str) -> list[Resolved]:
     return _in_order(found)
 
 
-async def _to(resolver: Resolver, wanted: Target, lacking: Address | None) -> list[Resolved]:
+async def _to(resolver: Resolver, wanted: Target, lacking: Address | None) -> list[ReferenceView]:
     provision, own = wanted.provision, wanted.structure
     key = provision.key if provision else lacking.key if lacking else None
     is_broad = key is None or (provision and provision.kind == "division")
@@ -161,7 +161,7 @@ async def _to(resolver: Resolver, wanted: Target, lacking: Address | None) -> li
     return found
 
 
-async def _unresolved(resolver: Resolver, law: str, address: Address | None) -> list[Resolved]:
+async def _unresolved(resolver: Resolver, law: str, address: Address | None) -> list[ReferenceView]:
     key = address.key if address else None
     return [
         await resolver.resolved(run, reference, None)
@@ -189,7 +189,7 @@ def _is_inside(reference: StoredReference, target: Provision | None, wanted: Pro
     return bool(reference.address and f"{reference.address.key}/".startswith(f"{key}/"))
 
 
-def _in_order(found: Sequence[Resolved]) -> list[Resolved]:
+def _in_order(found: Sequence[ReferenceView]) -> list[ReferenceView]:
     """Each once, though it was found under several of the law's names."""
-    distinct = {(each.doc_id, each.evidence[0].start_pos, each.target): each for each in reversed(found)}
-    return sorted(reversed(distinct.values()), key=lambda each: (each.doc_id, each.evidence[0].start_pos))
+    distinct = {(each.doc_id, each.evidence[0].start_pos, each.target): each for each in found}
+    return sorted(distinct.values(), key=lambda each: (each.doc_id, each.evidence[0].start_pos))

@@ -43,7 +43,7 @@ class StoredReference(Reference, kw_only=True, omit_defaults=True):
     clause_id: str | None = None
     quote: str
     chunk_id: str
-    boxes: list[Box] = []
+    boxes: list[Box]
 
 
 class StoredStructure:

@@ -47,7 +47,9 @@ class StructureWriter:
         found, artifacts = self._structure, Artifacts(services, run)
         spans = [(piece.start_pos, piece.end_pos) for piece in found.pieces]
         await artifacts.put(REFERENCES, msgspec.msgpack.encode(self._placed))
-        await artifacts.put(TREE, msgspec.msgpack.encode(StoredTree(found.provisions, found.divisions, found.names, spans)))
+        await artifacts.put(
+            TREE, msgspec.msgpack.encode(StoredTree(found.provisions, found.divisions, found.names, spans))
+        )
 
         cited: dict[str, dict[str, list[StoredReference]]] = defaultdict(lambda: defaultdict(list))
         for each in self._placed:
@@ -59,5 +61,8 @@ class StructureWriter:
             run.part_id("structure"),
             known_as(found.title, run.doc_name, found.names),
             {top_key(each.key) for each in (*self._tree.children(None), *found.divisions)},
-            {name: {head: msgspec.msgpack.encode(each) for head, each in heads.items()} for name, heads in cited.items()},
+            {
+                name: {head: msgspec.msgpack.encode(each) for head, each in heads.items()}
+                for name, heads in cited.items()
+            },
         )

@@ -11,7 +11,7 @@ from streams.records import Box
 from streams.structure.terms import terms
 
 
-class Use(Struct, kw_only=True):
+class TermUse(Struct, kw_only=True):
     provision_id: str | None
     pinpoint: str | None
     start_pos: int
@@ -19,14 +19,14 @@ class Use(Struct, kw_only=True):
     boxes: list[Box]
 
 
-class DefinedTerm(Use, kw_only=True):
+class DefinedTerm(TermUse, kw_only=True):
     """Its span is that of its definition."""
 
     term: str
     definition: str
     scope: list[str]
     """The pinpoints within which it holds. Empty if it holds throughout the document."""
-    uses: list[Use]
+    uses: list[TermUse]
 
 
 async def defined_terms(view: View, doc_id: str) -> list[DefinedTerm]:
@@ -40,7 +40,7 @@ async def defined_terms(view: View, doc_id: str) -> list[DefinedTerm]:
     # In the text's order, each block of chunks is read once.
     for start, end in sorted({span for each in found for span in (each.definition, *each.uses)}):
         holder = structure.tree.holding(start, end) or structure.tree.holding(start)
-        placed[start, end] = Use(
+        placed[start, end] = TermUse(
             provision_id=holder.provision_id if holder else None,
             pinpoint=holder.pinpoint if holder else None,
             start_pos=start,
@@ -49,7 +49,7 @@ async def defined_terms(view: View, doc_id: str) -> list[DefinedTerm]:
         )
     return [
         DefinedTerm(
-            **{name: getattr(placed[each.definition], name) for name in Use.__struct_fields__},
+            **{name: getattr(placed[each.definition], name) for name in TermUse.__struct_fields__},
             term=each.term,
             definition=text[slice(*each.definition)],
             scope=[part.pinpoint for part in each.scope],

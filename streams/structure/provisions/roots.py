@@ -5,19 +5,21 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from streams.structure.clause_ids import TIAO, Division, division_at, id_at
-from streams.structure.clauses.openings import line_end
+from streams.structure.clauses.openings import BEFORE_NUMBER, line_end
 from streams.structure.provisions.lines import caption_at
 from streams.structure.provisions.markers import marker_at, term_at
 from streams.structure.provisions.printing import Printing
 from streams.structure.provisions.tree import Kind, Provision, Span
 from streams.structure.sections import Section
 from streams.structure.splitting import strip
-from streams.structure.wording import is_title, plain
+from streams.structure.wording import TAG, is_title, plain
 
 _SHORT = {TIAO: "art", "Article": "art", "Artikel": "art", "Artículo": "art", "Rule": "rule", "Clause": "cl"}
 _NUMBER_REACH, _TITLE_REACH = 400, 600
-_BEFORE_NUMBER = re.compile(r"(?:^|(?<=\n))[\s#>*_【•-]{0,12}(?:[\d⁰¹²³⁴-⁹]{0,3} ?\[)?")
-_AFTER_NUMBER = re.compile(r"[*_】]{0,3}(?:[^\S\n]{0,8}[.:：．、|—–―)-]){0,3}[*_]{0,3}[\s\u200b|#]{0,40}")
+_BEFORE_NUMBER = re.compile(rf"(?:^|(?<=\n))[\s\u200b]{{0,12}}{BEFORE_NUMBER}")
+_AFTER_NUMBER = re.compile(
+    r"(?:</\w{1,6}>){0,3}[*_】]{0,3}(?:[^\S\n]{0,8}[.:：．、|—–―)-]){0,3}[*_]{0,3}[\s\u200b|#]{0,40}"
+)
 _BRACKETED_TITLE = re.compile(r"[【〔\[（(]([^\n】〕\]）)]{2,40})[】〕\]）)]\s{0,8}")
 _PREAMBLE = re.compile(r"(?im)^[\s#*]{0,8}(?:whereas|recitals|background|having regard|in erwägung|considérant)")
 _RECITAL = re.compile(r"(?m)^[^\S\n]{0,8}(?:\((\d{1,3}|[A-Z])\)|([A-Z])\.)[\s|]{1,12}(?!OJ |ABl\.|Position of)")
@@ -55,7 +57,7 @@ def _heading(text: str, number_end: int, end: int, style: str) -> tuple[str | No
         return bracketed[1], bracketed.end()
     stop = min(line_end(text, start), end)
     below, _ = strip(text, stop, end)
-    line = text[start:stop].rstrip()
+    line = TAG.sub("", text[start:stop]).rstrip()
     if style == TIAO:
         is_titled = below < end and len(line) <= 20 and not re.search("[，。；：:,]", line)
         return (plain(line), below) if is_titled else (None, start)
@@ -90,7 +92,9 @@ def recitals(text: str, end: int, printing: Printing) -> Iterator[Provision]:
         yield recital
 
 
-def headed(text: str, sections: Sequence[Section], depth: int = 0, above: str = "", floor: int = 0) -> Iterator[Provision]:
+def headed(
+    text: str, sections: Sequence[Section], depth: int = 0, above: str = "", floor: int = 0
+) -> Iterator[Provision]:
     """The annexes and divisions, from the heading paths. None starts before `floor`."""
     for path, grouped in groupby(sections, key=lambda section: section.heading_path[depth : depth + 1]):
         group, name = list(grouped), above
