@@ -11,6 +11,7 @@ from scripts.servers import Cluster, Ports
 from streams.pipeline import open_pipeline
 from streams.settings import Settings
 from tests.support.cluster import clear, cluster_config, skip_unless_ci
+from tests.support.models import SMALL_MODEL
 
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", HF_HUB_DISABLE_TELEMETRY="1", ORT_DISABLE_TELEMETRY="1")
 
@@ -24,6 +25,7 @@ def _no_settings_from_the_shell():
     for name in [*os.environ]:
         if name.startswith("PAGETRAIL_") and not name.startswith(("PAGETRAIL_CORPUS", "PAGETRAIL_TEST_")):
             del os.environ[name]
+    os.environ["PAGETRAIL_EMBEDDINGS__MODEL"] = SMALL_MODEL  # It starts sooner. Tests of the default model name it.
 
 
 @pytest.fixture(scope="session")

@@ -26,6 +26,9 @@ class Model(Protocol):
     scripts: frozenset[str] | None
     """Those that it reads. None if it cannot tell."""
 
+    def unrelated_cosine(self) -> float:
+        """What texts reach that have nothing in common: about 0 with some models, and 0.5 with others."""
+
     def load(self) -> None: ...
 
     def embed(self, text: str, prefix: str) -> "np.ndarray":
@@ -42,6 +45,7 @@ class Embedder:
         self._threads = ThreadPoolExecutor(_REQUESTS_AT_ONCE if settings.base_url else CORES, "embed")
         self._opening = threading.Lock()
         self._opened: Model | None = None
+        self._unrelated: float | None = None
         self._recent = lru_cache(1024)(self._embed)  # Entities come up again and again.
 
     def _model(self) -> Model:
@@ -89,6 +93,11 @@ class Embedder:
         if self._settings.scripts is not None:
             return partial(is_written_in, scripts={script.lower() for script in self._settings.scripts})
         return partial(is_written_in, scripts=(self._opened or await asyncio.to_thread(self._model)).scripts)
+
+    async def unrelated_cosine(self) -> float:
+        if self._unrelated is None:
+            self._unrelated = await asyncio.to_thread(lambda: self._model().unrelated_cosine())
+        return self._unrelated
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

@@ -1,6 +1,6 @@
 """A sentence embedding model that runs in this process."""
 
-from itertools import takewhile
+from itertools import combinations, takewhile
 from operator import eq
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from streams.errors import UsageError
 from streams.models.hub import ModelFiles
 from streams.models.onnx import Transformer, windows
+from streams.models.prepared import prepared
 from streams.models.tokens import open_tokens
 from streams.settings.search import Embeddings, Pooling
 
@@ -16,6 +17,14 @@ WINDOW = 256
 
 _POOLINGS: dict[str, Pooling] = {"mean_tokens": "mean", "cls_token": "cls", "lasttoken": "last"}
 _MODULES = ("Transformer", "Pooling", "Normalize")
+_UNRELATED = (
+    "Knead the dough and let it rise overnight.",
+    "The tenant shall give notice in writing.",
+    "How far away is the nearest galaxy?",
+    "She scored twice in the second half.",
+    "Interest rates fell again last quarter.",
+    "Symptoms include fever and a dry cough.",
+)
 
 
 def _declared_pooling(files: ModelFiles) -> Pooling:
@@ -37,6 +46,7 @@ class LocalModel:
         self._pooling = settings.pooling or _declared_pooling(files)
         self._window = min(files.described("sentence_bert_config.json").get("max_seq_length") or WINDOW, WINDOW)
         self._transformer = Transformer(files, first_only=self._pooling == "cls")
+        self._weights = files.weights
         self._tokens = open_tokens(files)
         self.scripts: frozenset[str] | None = self._tokens.scripts
         example = self._tokens.tokenizer.encode("a")
@@ -53,6 +63,14 @@ class LocalModel:
         start = len(self._opening) + sum(takewhile(bool, map(eq, self._tokens.ids(prefix), own)))
         pieces = windows([*self._opening, *own, *self._closing], start, len(self._opening) + len(own), self._window)
         return np.sum([len(ids) * self._pool(self._transformer.run(ids)) for ids in pieces], axis=0)
+
+    def unrelated_cosine(self) -> float:
+        def measure() -> bytes:
+            vectors = np.array([self.embed(text, self.passage_prefix) for text in _UNRELATED])
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+            return str(max(0.0, np.mean([one @ other for one, other in combinations(vectors, 2)]))).encode()
+
+        return float(prepared(self._weights, (_UNRELATED, self._pooling, self.passage_prefix), measure))
 
     def _pool(self, states: np.ndarray) -> np.ndarray:
         if states.ndim == 1:  # The graph has pooled already.

@@ -37,6 +37,10 @@ class ServedModel:
             max_retries=1,
         )
 
+    def unrelated_cosine(self) -> float:
+        """Not measured, as each process would pay for it with requests."""
+        return 0.0
+
     def load(self) -> None:
         """The server has done so."""
 

@@ -37,12 +37,6 @@ class SpaceCandidates:
     async def nearest(self, vector: Sequence[float], tag: str | None) -> Ranking:
         return await self._live(partial(self._store.nearest, self._space, vector), tag)
 
-    async def rescoring(self, terms: Sequence[str], tag: str | None) -> Ranking:
-        """For new scores of points that are known to be live, so it spares the catalog and may hold others."""
-        where = await self._where(tag)
-        matches = await self._store.matching(self._space, terms, self._limit, where) if terms and where else []
-        return Ranking(matches, matches[-1].score if len(matches) == self._limit else 0.0)
-
     async def _where(self, tag: str | None) -> Where | None:
         """None if the selection is empty. One too long to name is left to `_live`, which is slower but as exact."""
         ids, all_but = await self.view.selected()
@@ -83,9 +77,6 @@ class Candidates:
     async def nearest(self, vector: Sequence[float], tag: str | None) -> Ranking:
         """Only for sources that share a model."""
         return await _merged(each.nearest(vector, tag) for each in self._sources)
-
-    async def rescoring(self, terms: Sequence[str], tag: str | None) -> Ranking:
-        return await _merged(each.rescoring(terms, tag) for each in self._sources)
 
     def view_of(self, match: Match) -> View:
         return next(each.view for each in self._sources if each.is_live.get(match.run_id))

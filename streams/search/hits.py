@@ -9,9 +9,11 @@ from streams.catalog.entries import EmbeddingModel
 from streams.documents.collections import models_of
 from streams.documents.view import View
 from streams.errors import UsageError
+from streams.search import standing
 from streams.search.candidates import Candidates, SpaceCandidates
 from streams.search.hit import Hit
 from streams.search.named_clauses import named_clauses, stored_spelling, with_cited_ids
+from streams.search.points import Found, best_first
 from streams.search.ranking import Ranker
 from streams.services import Services
 from streams.stores.vectors import Kind, Match, Space
@@ -20,6 +22,12 @@ LONGEST_QUERY = 10_000
 MOST_HITS = 1000
 NAMED_CLAUSE_SCORE = 3.0
 """Above any score that ranking gives."""
+
+_SCRIPTS = {"han": "Chinese", "kana": "Japanese", "hangul": "Korean"}
+_UNREAD = (
+    "The collection's model, {}, cannot read {} script, so only the same words find such text. "
+    "To search across languages, move the collection to a multilingual model with `upgrade --model`."
+)
 
 
 def _as_text(given: str) -> str:
@@ -47,18 +55,21 @@ async def _sources(
 
 async def _ranked(
     services: Services, sources: dict[EmbeddingModel, list[SpaceCandidates]], query: str, tag: str | None
-) -> list[Match]:
+) -> list[Found]:
     """Vectors of two models cannot be compared, so each model ranks its own points."""
     ranked = []
     for model, spaces in sources.items():
         ranker = Ranker(services.embedder_of(model), services.settings.search, Candidates(spaces), query, tag)
         ranked += await ranker.rank()
-    return sorted(ranked, key=lambda match: -match.score)
+        if ranker.unread:
+            spaces[0].view.warn(_UNREAD.format(model.name, _SCRIPTS.get(ranker.unread, ranker.unread.title())))
+    return best_first(ranked)
 
 
 async def hybrid(view: View, kind: Kind, query: str, k: int, tag: str | None = None) -> list[Match]:
     """The best live points of any kind, best first. A payload holds its point's text as `content` or `context`."""
-    return (await _ranked(view.services, await _sources([view], kind, query, k), _as_text(query), tag))[:k]
+    ranked = await _ranked(view.services, await _sources([view], kind, query, k), _as_text(query), tag)
+    return [each.match._replace(score=each.score, vector=None) for each in ranked[:k]]
 
 
 async def search(
@@ -76,9 +87,10 @@ async def search(
         from streams.search.reranking import rerank
 
         ranked = await rerank(settings, words, ranked)
+    ranked = standing.spread(standing.enacted_first(words, ranked))
     named = [match._replace(score=NAMED_CLAUSE_SCORE) for match in await named_clauses(everywhere, words, tag)]
     taken = {(match.run_id, match.id) for match in named}
-    matches = named + [match for match in ranked if (match.run_id, match.id) not in taken]
+    matches = named + [each.match._replace(score=each.score) for each in ranked if each.key not in taken]
     return [await _hit(everywhere.view_of(match), match, query) for match in matches[:k]]
 
 

@@ -1,81 +1,61 @@
 """Ranks points by keywords and meaning together.
 
-Scores are fused by value, not by rank, so a clear winner of either side stays one. Where the model cannot read the
-query or the point, keywords alone decide: noise from the model never moves such a point down.
+Scores are fused by value, not by rank, so a clear winner of either side stays one. A side that cannot judge a point
+does not count against it: not the model where it cannot read the text, and not keywords across Chinese and English.
 """
 
 import asyncio
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import msgspec
 import numpy as np
 
 from streams.models.embeddings import Embedder
+from streams.search import wording
 from streams.search.candidates import Candidates, Ranking
+from streams.search.points import Found, Key, best_first, read
 from streams.settings import Search
-from streams.stores.vectors import Match
-from streams.text.keywords import content_terms, fold, phrase, query_terms
+from streams.text.coverage import main_script
+from streams.text.keywords import fold, phrase, query_terms
 
-_FEEDBACK_POINTS = 5
-_FEEDBACK_TERMS = 10
-_FEEDBACK_SHARE = 1 / 3
-"""Of either side's score; the query itself keeps the rest."""
+_DEPTH = 30
+"""How many of the best candidates are read closely."""
 
 _PHRASE_DEPTH = 20
 """How many of the best keyword matches are read for the query's exact words."""
 
+_FEEDBACK_POINTS = 5
 
-class _Words(msgspec.Struct):
-    """Where a payload has its text: a chunk's or row's in `content`, and an entity's in `context`."""
-
-    content: str = ""
-    context: str = ""
-
-
-_read_words = msgspec.json.Decoder(_Words).decode
+# Each against 1 for BM25, or for the cosine.
+_WORD_ORDER = 0.7
+_BEST_SENTENCE = 0.5
+_SUPPORT = 0.8
+_FEEDBACK = 1.2
+_HEADING = 0.3
+"""Of the way from the keyword score to full marks."""
 
 
 @dataclass
 class _Candidate:
-    match: Match
-    text: str
-    meaning_share: float
+    found: Found
     is_read: bool = False
     """Whether the model can read both it and the query."""
+    is_foreign: bool = False
+    """Whether it is written in another script than the query."""
     by_words: float = 0.0
     by_meaning: float = 0.0
     is_exact: bool = False
 
-    @property
-    def score(self) -> float:
-        share = self.meaning_share if self.is_read else 0.0
-        return self.is_exact + (1 - share) * self.by_words + share * self.by_meaning
-
-
-def text_of(match: Match) -> str:
-    words = _read_words(match.payload)
-    return words.content or words.context
-
-
-def _key(match: Match) -> tuple[str, str]:
-    return match.run_id, match.id
+    def blend(self, meaning_share: float) -> float:
+        share = meaning_share if self.is_read else 0.0
+        both = (1 - share) * self.by_words + share * self.by_meaning
+        return max(both, self.by_meaning) if self.is_foreign else both
 
 
 def _scaled(scores: Sequence[float], floor: float, least_top: float = 0.0) -> list[float]:
     """From 0 at the floor to 1 at the top. If all tie with the floor, all are at the top."""
     span = max([*scores, least_top]) - floor
     return [max(0.0, score - floor) / span if span > 0 else 1.0 for score in scores]
-
-
-def _by_key(ranking: Ranking) -> dict[tuple[str, str], float]:
-    scores = _scaled([match.score for match in ranking.matches], ranking.floor)
-    return dict(zip(map(_key, ranking.matches), scores, strict=True))
-
-
-def _best_first(candidates: Sequence[_Candidate]) -> list[_Candidate]:
-    return sorted(candidates, key=lambda each: (-each.score, each.match.doc_id, each.match.id))
 
 
 class Ranker:
@@ -87,80 +67,96 @@ class Ranker:
         self._source = source
         self._query = query
         self._tag = tag
-        self._found: dict[tuple[str, str], _Candidate] = {}
+        self._found: dict[Key, _Candidate] = {}
+        self._near: list[Sequence[float]] = []
+        self.unread: str | None = None
+        """The script of the query, or else of some points, if the model cannot read it."""
 
-    async def rank(self) -> list[Match]:
+    async def rank(self) -> list[Found]:
         """Best first. A score is from 0 to 1, and 1 more if the point has the query word for word."""
-        reads = await self._embedder.coverage()
-        by_words = self._source.matching(query_terms(self._query), self._tag)
-        if not reads(self._query):
-            self._score_words(await by_words)
-            return self._matches()
-
-        words, meaning = await asyncio.gather(by_words, self._nearest(reads))
+        words, (reads, meaning) = await asyncio.gather(
+            self._source.matching(query_terms(self._query), self._tag), self._nearest()
+        )
         self._score_words(words)
-        for candidate in self._found.values():
-            candidate.is_read = reads(candidate.text)
-        self._score_meaning(meaning)
-        if self._settings.feedback:
-            await self._feed_back(meaning.matches)
-        return self._matches()
+        if meaning:
+            await self._score_meaning(meaning, reads)
+        if self._found:
+            self._read_closely()
+        share = self._settings.meaning_share
+        return best_first(
+            [each.found._replace(score=each.is_exact + each.blend(share)) for each in self._found.values()]
+        )
 
-    def _candidate(self, match: Match) -> _Candidate:
-        if _key(match) not in self._found:
-            self._found[_key(match)] = _Candidate(match, text_of(match), self._settings.meaning_share)
-        return self._found[_key(match)]
+    async def _nearest(self) -> tuple[Callable[[str], bool], Ranking | None]:
+        reads = await self._embedder.coverage()
+        if not reads(self._query):
+            self.unread = main_script(self._query)
+            return reads, None
+        return reads, await self._source.nearest(await self._embedder.embed_query(self._query), self._tag)
 
-    def _matches(self) -> list[Match]:
-        return [each.match._replace(score=each.score, vector=None) for each in _best_first([*self._found.values()])]
-
-    async def _nearest(self, reads: Callable[[str], bool]) -> Ranking:
-        ranking = await self._source.nearest(await self._embedder.embed_query(self._query), self._tag)
-        least = self._settings.min_similarity
-        near = [match for match in ranking.matches if match.score >= least and reads(text_of(match))]
-        return Ranking(near, max(ranking.floor, least))
-
-    def _score_meaning(self, ranking: Ranking) -> None:
-        # With no good match, the least bad one must not get full marks.
-        least_top = 2 * self._settings.min_similarity
-        scores = _scaled([match.score for match in ranking.matches], ranking.floor, least_top)
-        for match, score in zip(ranking.matches, scores, strict=True):
-            candidate = self._candidate(match)
-            candidate.is_read, candidate.by_meaning = True, score
+    def _candidate(self, found: Found) -> _Candidate:
+        return self._found.setdefault(found.key, _Candidate(found))
 
     def _score_words(self, ranking: Ranking) -> None:
-        exact, scores = phrase(self._query), _by_key(ranking)
-        for rank, match in enumerate(ranking.matches):
-            candidate = self._candidate(match)
-            candidate.by_words = scores[_key(match)]
-            candidate.is_exact = rank < _PHRASE_DEPTH and exact.search(fold(candidate.text)) is not None
+        exact, scores = phrase(self._query), _scaled([match.score for match in ranking.matches], ranking.floor)
+        for rank, (match, score) in enumerate(zip(ranking.matches, scores, strict=True)):
+            candidate = self._candidate(read(match))
+            candidate.by_words = score
+            candidate.is_exact = rank < _PHRASE_DEPTH and exact.search(fold(candidate.found.payload.text)) is not None
 
-    async def _feed_back(self, near: list[Match]) -> None:
-        """Raises the candidates that resemble the best ones, in words (RM3) and in meaning (Rocchio)."""
-        read = _best_first([each for each in self._found.values() if each.is_read])
-        if len(read) <= 2 * _FEEDBACK_POINTS:  # Too few for the best to stand out from the rest.
-            return
-        best = read[:_FEEDBACK_POINTS]
-        alike_in_words = _by_key(await self._source.rescoring(_common_terms(best), self._tag))
-        alike_in_meaning = _closeness(best, near)
-        for each in read:
-            each.by_words += _FEEDBACK_SHARE * (alike_in_words.get(_key(each.match), 0.0) - each.by_words)
-            each.by_meaning += _FEEDBACK_SHARE * (alike_in_meaning.get(_key(each.match), 0.0) - each.by_meaning)
+    async def _score_meaning(self, ranking: Ranking, reads: Callable[[str], bool]) -> None:
+        unrelated = await self._embedder.unrelated_cosine()
+        margin = (1 - unrelated) * self._settings.min_similarity
+        least, script = unrelated + margin, main_script(self._query)
+        for candidate in self._found.values():
+            candidate.is_read = reads(candidate.found.payload.text)
+        nearest = [*map(read, ranking.matches)]
+        near = [each for each in nearest if each.score >= least and reads(each.payload.text)]
+        unread = (main_script(each.payload.text) for each in nearest if not reads(each.payload.text))
+        self.unread = next(filter(None, unread), None)
+        # With no good match, the least bad one must not get full marks.
+        scores = _scaled([each.score for each in near], max(ranking.floor, least), least + margin)
+        for found, score in zip(near, scores, strict=True):
+            candidate = self._candidate(found)
+            candidate.found, candidate.is_read, candidate.by_meaning = found, True, score
+            candidate.is_foreign = main_script(found.payload.text) != script
+        self._near = [each.match.vector for each in near if each.match.vector is not None]
+
+    def _read_closely(self) -> None:
+        """Adds what only a candidate's text and its likeness to the other candidates can tell."""
+        share = self._settings.meaning_share
+        ranked = sorted(self._found.values(), key=lambda each: -each.blend(share))
+        best, scores = ranked[:_DEPTH], np.array([each.blend(share) for each in ranked[:_DEPTH]])
+        texts = [wording.wording(each.found.payload.text) for each in best]
+        in_words = [(_BEST_SENTENCE, wording.best_sentence(self._query, texts))]
+        if (order := wording.word_order(self._query, texts)) is not None:
+            in_words.append((_WORD_ORDER, order))
+        in_meaning = []
+        if self._settings.feedback and len(best) > 2 * _FEEDBACK_POINTS:  # With fewer, the best do not stand out.
+            in_words.append((_SUPPORT, wording.support(texts, scores)))
+            in_meaning = [(_FEEDBACK, self._closeness(best, scores))] if self._near else []
+        by_words = _joined([each.by_words for each in ranked], in_words)
+        by_meaning = _joined([each.by_meaning for each in ranked], in_meaning)
+        headings = ["".join(each.found.payload.heading_path[-1:]) for each in best]
+        by_words[: len(best)] += _HEADING * wording.heading_fit(self._query, headings) * (1 - by_words[: len(best)])
+        for candidate, words, meaning in zip(ranked, by_words.tolist(), by_meaning.tolist(), strict=True):
+            candidate.by_words, candidate.by_meaning = words, meaning
+
+    def _closeness(self, best: list[_Candidate], scores: np.ndarray) -> np.ndarray:
+        """To the centre of the very best (Rocchio). A store may give no vector for a keyword match."""
+        near = np.array(self._near, np.float32)
+        own = (each.found.match.vector if each.is_read else None for each in best)
+        vectors = np.array([np.zeros(near.shape[1]) if each is None else each for each in own], np.float32)
+        centre = (scores[:_FEEDBACK_POINTS, None] * vectors[:_FEEDBACK_POINTS]).sum(0)
+        if not centre.any():
+            return np.zeros(len(best))
+        cosines = np.vecdot(vectors, centre)
+        return np.array(_scaled(cosines.tolist(), float(np.vecdot(near, centre).min()))) * vectors.any(1)
 
 
-def _common_terms(best: list[_Candidate]) -> list[str]:
-    weights: dict[str, float] = {}
-    for candidate in best:
-        terms = [term for term in content_terms(candidate.text) if len(term) > 1]
-        for term, count in Counter(terms).items():
-            weights[term] = weights.get(term, 0.0) + candidate.score * count / len(terms)
-    return sorted(weights, key=lambda term: -weights[term])[:_FEEDBACK_TERMS]
-
-
-def _closeness(best: list[_Candidate], near: list[Match]) -> dict[tuple[str, str], float]:
-    """Of each near point to the centre of the best ones."""
-    vectors = {_key(match): np.asarray(match.vector, np.float32) for match in near if match.vector is not None}
-    if not (own := [each.score * vectors[key] for each in best if (key := _key(each.match)) in vectors]):
-        return {}
-    cosines = np.vecdot(np.stack([*vectors.values()]), np.sum(own, axis=0)).tolist()
-    return dict(zip(vectors, _scaled(cosines, min(cosines)), strict=True))
+def _joined(first: list[float], further: list[tuple[float, np.ndarray]]) -> np.ndarray:
+    """The weighted mean. Further measures are known only of the best candidates, and the others get none."""
+    total = np.array(first)
+    for weight, values in further:
+        total[: len(values)] += weight * values
+    return total / (1 + sum(weight for weight, _ in further))

@@ -5,19 +5,18 @@ import asyncio
 import numpy as np
 
 from streams.models.reranker import open_reranker
-from streams.search.ranking import text_of
+from streams.search.points import Found
 from streams.settings import Search
-from streams.stores.vectors import Match
 
 
 def _standardised(scores: list[float]) -> np.ndarray:
     return (np.array(scores) - np.mean(scores)) / (np.std(scores) or 1)
 
 
-async def rerank(settings: Search, query: str, matches: list[Match]) -> list[Match]:
+async def rerank(settings: Search, query: str, matches: list[Found]) -> list[Found]:
     """Both rankings count equally. What the model cannot read keeps its place, and each place keeps its score."""
     reranker = await asyncio.to_thread(open_reranker, settings.reranker)
-    texts = [text_of(match) for match in matches[: settings.rerank_depth]]
+    texts = [match.payload.text for match in matches[: settings.rerank_depth]]
     places = [place for place, text in enumerate(texts) if reranker.reads(text)]
     if len(places) < 2 or not reranker.reads(query):
         return matches

@@ -24,7 +24,7 @@ async def embed(text: str, job: Job) -> list[float]:
 
 async def embed_chunk(chunk: Chunk, job: Job) -> Outputs:
     passage = chunk.passage
-    context = [part for part in (*passage.heading_path[-1:], passage.table_header) if part]
+    context = [part for part in (*passage.heading_path[-1:], passage.table_header, passage.lead_in) if part]
     text = "\n".join((*[part for part in context if part not in passage.content], passage.content))
     embedding = ChunkEmbedding(passage.chunk_id, await embed(text, job), passage)
     yield DocumentEmbeddings(metadata=chunk.metadata, chunk_index=passage.chunk_index, chunks=[embedding])

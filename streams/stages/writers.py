@@ -19,7 +19,7 @@ async def _upsert(job: Job, kind: Kind, points: list[Point]) -> None:
 
 def passage_terms(passage: Passage) -> list[str]:
     """Those of its words, and once each those that say where it stands."""
-    context = [*passage.heading_path, passage.table_header or "", passage.clause_id or ""]
+    context = [*passage.heading_path, passage.table_header or "", passage.lead_in or "", passage.clause_id or ""]
     if passage.title != PurePosixPath(passage.doc_name).stem:
         context.append(passage.title)
     around = set(keywords("; ".join(context)))

@@ -30,11 +30,21 @@ def scripts_in(sample: Sequence[str], vocabulary_size: int) -> frozenset[str]:
     return frozenset(script for script, count in counts.items() if script and count >= needed)
 
 
+@lru_cache(512)
+def _letters(text: str) -> Counter[str]:
+    """By script, from a sample."""
+    sample = text[:: len(text) // _SAMPLE | 1]  # An odd step, as letters may alternate with spaces.
+    counts = Counter(map(script_of, sample))
+    return Counter({script: count * _LETTERS_WORTH.get(script, 1) for script, count in counts.items() if script})
+
+
+def main_script(text: str) -> str | None:
+    """None for a text with no letters."""
+    return next((script for script, _ in _letters(text).most_common(1)), None)
+
+
 def is_written_in(text: str, scripts: Set[str] | None) -> bool:
     """Whether most of the text is. None stands for every script. Text with no letters is written in none."""
-    balance = 0
-    sample = text[:: len(text) // _SAMPLE | 1]  # An odd step, as letters may alternate with spaces.
-    for script, count in Counter(map(script_of, sample)).items():
-        if script:
-            balance += count * _LETTERS_WORTH.get(script, 1) * (1 if scripts is None or script in scripts else -1)
-    return balance > 0
+    return (
+        sum(count if scripts is None or script in scripts else -count for script, count in _letters(text).items()) > 0
+    )

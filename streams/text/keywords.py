@@ -5,7 +5,8 @@ Stored points hold these terms, so a change to how they are made is a change of 
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -14,6 +15,7 @@ from streams.text.simplified import simplified
 
 # Thai, Lao, Burmese and Khmer have no spaces, and Korean joins particles to its words.
 _PAIRED = rf"{UNSPACED}\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3\uac00-\ud7a3"
+_IS_PAIRED = re.compile(f"[{_PAIRED}]")
 _INDIC = r"\u0900-\u0963\u0971-\u0df3"  # To `re`, their vowel signs are no letters.
 _TOKEN = re.compile(rf"(?P<paired>[{_PAIRED}]+)|(\d+(?:\.\d+)+)|([{_INDIC}]+|[^\W_{_PAIRED}{_INDIC}]+)")
 _UNWRITTEN = re.compile(
@@ -92,6 +94,21 @@ def query_terms(query: str) -> list[str]:
     terms = content_terms(query) or keywords(query)
     # Until they are upgraded, documents from the first release are indexed under traditional characters as written.
     return terms + [term for term in _terms(_plain(query), frozenset()) if simplified(term) != term]
+
+
+@cache
+def _stop_terms() -> frozenset[str]:
+    return frozenset(map(_stem, _STOP_WORDS))
+
+
+def telling(terms: Iterable[str]) -> frozenset[str]:
+    """Those that are no English function words."""
+    return frozenset(terms) - _stop_terms()
+
+
+def is_word(term: str) -> bool:
+    """Whether it is a whole word or number, and not a character or pair from a script without spaces."""
+    return not _IS_PAIRED.match(term)
 
 
 def phrase(query: str) -> re.Pattern[str]:

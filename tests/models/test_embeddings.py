@@ -17,19 +17,18 @@ from streams.models.embeddings import Embedder
 from streams.models.onnx import windows
 from streams.models.served_embeddings import pieces
 from streams.settings import Embeddings
-
-DEFAULT = Embeddings().model
+from tests.support.models import SMALL_MODEL
 
 
 async def vector(text, query=False, **settings):
-    with closing(Embedder(Embeddings(**settings))) as embedder:
+    with closing(Embedder(Embeddings(**{"model": SMALL_MODEL} | settings))) as embedder:
         return np.array(await (embedder.embed_query if query else embedder.embed)(text))
 
 
 @pytest.fixture
 def folder(tmp_path):
-    """The default model as a user's folder."""
-    files = hub.locate(DEFAULT, "embeddings.model")
+    """The small model as a user's folder."""
+    files = hub.locate(SMALL_MODEL, "embeddings.model")
     shutil.copy(files.folder / "tokenizer.json", tmp_path)
     (tmp_path / "model.onnx").symlink_to(files.weights)
     (tmp_path / "1_Pooling").mkdir()
@@ -53,8 +52,8 @@ def test_windows_hold_every_token_once_between_the_same_ends(head, length, size)
     assert all(len(window) <= size and window[:head] == ids[:head] and window[-1] == ids[-1] for window in cut)
 
 
-async def test_the_default_model_reads_only_latin_script():
-    with closing(Embedder(Embeddings())) as embedder:
+async def test_the_small_model_reads_only_latin_script():
+    with closing(Embedder(Embeddings(model=SMALL_MODEL))) as embedder:
         reads = await embedder.coverage()
     assert [reads(text) for text in ("probation", "中国人", "القانون", "договор")] == [True, False, False, False]
 
@@ -103,10 +102,9 @@ async def test_a_mistyped_folder_is_refused_by_the_check():
 
 
 def test_a_cached_model_is_found_without_the_hub_client():
-    hub.locate(DEFAULT, "embeddings.model")
-    script = (
-        f"import sys, streams.models.hub as h; h.locate({DEFAULT!r}, ''); sys.exit('huggingface_hub' in sys.modules)"
-    )
+    hub.locate(SMALL_MODEL, "embeddings.model")
+    script = f"import sys, streams.models.hub as h; h.locate({SMALL_MODEL!r}, '')"
+    script += "; sys.exit('huggingface_hub' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 

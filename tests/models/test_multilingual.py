@@ -15,13 +15,12 @@ from streams.models.prepared import prepared
 from streams.models.tokens import UnigramTokens, open_tokens
 from streams.models.weights import Weights
 from streams.settings import Embeddings
-
-MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+from tests.support.models import DEFAULT_MODEL
 
 
 @pytest.fixture(scope="module")
 def files():
-    return locate(MODEL, "embeddings.model")
+    return locate(DEFAULT_MODEL, "embeddings.model")
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +42,7 @@ def test_a_text_cannot_spell_a_special_token(both_tokens):
 
 
 def test_a_sentence_is_nearest_to_its_translation(files):
-    model = LocalModel(files, Embeddings(model=MODEL))
+    model = LocalModel(files, Embeddings())
     english = [
         "The probation period may not exceed six months.",
         "Personal data must be kept secret.",
@@ -54,6 +53,7 @@ def test_a_sentence_is_nearest_to_its_translation(files):
     cosines = ours @ theirs.T / np.outer(*(np.linalg.norm(each, axis=1) for each in (ours, theirs)))
     assert cosines.argmax(1).tolist() == [0, 1, 2] and cosines.diagonal().min() > 0.75
     assert {"latin", "han"} <= model.scripts
+    assert 0.3 < model.unrelated_cosine() < 0.6
 
 
 def test_sparing_the_last_layer_leaves_the_first_state_as_it_is(files, both_tokens):

@@ -1,0 +1,67 @@
+"""What a chunk's place in its law says for or against it. Each step takes and gives chunks best first."""
+
+import re
+from collections import Counter
+
+from streams.search.points import Found, best_first
+from streams.text.keywords import fold
+
+_FRONT_MATTER = 0.65
+_FURTHER_PIECE = 0.8
+
+_ASKS_FOR_FRONT_MATTER = re.compile(r"(?i)\b(?:recitals?|preamble|contents|foreword)\b|序言|前言|目录|目錄")
+_ASKS_FOR_MEANING = re.compile(
+    r"(?:what (?:is|are|does|do|counts as|is meant by)|who (?:is|are|counts as)|how (?:is|are)|define"
+    r"|(?:what is )?(?:the )?(?:definition|meaning) of|什么是|什么叫|何为|何谓)? ?(?:an? |the )?"
+    r"[“\"‘']?(?P<term>[^“”\"]{2,60}?)[”\"’']?"
+    r"(?: means?| defined| definition|是什么意思|是指什么|是什么|指什么|的定义(?:是什么)?|的含义(?:是什么)?)?"
+    r"(?: (?:under|in|according to)(?: the)?)?[ ?.。]{0,4}"
+)
+_MEANS = r"[”\"’'*]{0,3},? ?(?:means|shall mean|has the (?:same )?meaning|是指|系指|指的是)"
+
+
+def enacted_first(query: str, ranked: list[Found]) -> list[Found]:
+    """Lowers recitals, contents and other text that stands before a clause and is in none. Annexes stand behind."""
+    if _ASKS_FOR_FRONT_MATTER.search(query):
+        return ranked
+    last_clause: dict[str, int] = {}
+    for match, payload, _ in ranked:
+        if payload.clause_id:
+            last_clause[match.run_id] = max(payload.start_pos, last_clause.get(match.run_id, 0))
+
+    def is_front(each: Found) -> bool:
+        return not each.payload.clause_id and each.payload.start_pos < last_clause.get(each.match.run_id, 0)
+
+    return best_first([each._replace(score=each.score * _FRONT_MATTER) if is_front(each) else each for each in ranked])
+
+
+def asked_term(query: str) -> str | None:
+    """The words whose meaning a query may ask for: all of a short one, or X in "What is X?"."""
+    asked = _ASKS_FOR_MEANING.fullmatch(" ".join(fold(query).split()))
+    return asked["term"] if asked and len(asked["term"].split()) <= 5 else None
+
+
+def defining_first(term: str, ranked: list[Found]) -> list[Found]:
+    """Raises a chunk that defines the term itself, and not a longer one that ends in it."""
+    words = r"\s+".join(map(re.escape, term.removesuffix("s").split()))
+    defines = re.compile(rf"(?:^|[“\"‘'*]|[.;:)。] ?|所称的?|的)(?:an? |the )?{words}s?{_MEANS}", re.MULTILINE)
+    top = ranked[0].score if ranked else 0.0
+
+    def raised(each: Found) -> Found:
+        content = each.payload.content
+        if ("mean" in content or "指" in content) and defines.search(fold(content)):
+            return each._replace(score=top + (1 + each.score) / 10)
+        return each
+
+    return best_first([*map(raised, ranked)])
+
+
+def spread(ranked: list[Found]) -> list[Found]:
+    """Each further piece of a clause counts for less, so that one long clause does not fill the list."""
+    seen: Counter[tuple[str, str]] = Counter()
+    lowered = []
+    for each in ranked:
+        clause = (each.match.run_id, each.payload.clause_id or each.match.id)
+        lowered.append(each._replace(score=each.score * _FURTHER_PIECE ** seen[clause]))
+        seen[clause] += 1
+    return best_first(lowered)
