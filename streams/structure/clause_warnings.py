@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from streams.structure.clause_ids import BARE, ClauseId, id_at
+from streams.structure.clause_ids import BARE, TIAO, ClauseId, id_at
 from streams.structure.clauses.genre import Genre
 from streams.structure.sections import Section
 from streams.text.body import Body
@@ -20,7 +20,6 @@ _LEFT_OUT = re.compile(
     re.MULTILINE,
 )
 _MOST_NAMED = 5
-_FEWEST_OWN_NAMES = 3
 
 
 class _Numbered(NamedTuple):
@@ -29,9 +28,10 @@ class _Numbered(NamedTuple):
 
 
 def clause_warnings(body: Body, found: Sequence[Section]) -> list[str]:
-    clauses = [*_numbered(found)]
-    if not clauses:
-        return [NO_CLAUSES] if _looks_like_a_law(body.text) else []
+    if not any(section.clause_id for section in found):
+        return [NO_CLAUSES] if Genre(body.text).has_rules else []
+    if not (clauses := [*_numbered(found)]):
+        return []
     places = [_place(body, before, after) for before, after in _gaps(body.text, clauses)]
     if not places:
         return []
@@ -39,11 +39,6 @@ def clause_warnings(body: Body, found: Sequence[Section]) -> list[str]:
     if len(places) > _MOST_NAMED:
         named += f"; and in {len(places) - _MOST_NAMED} more places"
     return [f"Clause numbers are missing {named}. A clause that was not recognised is cited as the text before it."]
-
-
-def _looks_like_a_law(text: str) -> bool:
-    genre = Genre(text)
-    return len(genre.own_names) >= _FEWEST_OWN_NAMES and genre.is_instrument and not genre.is_scholarly
 
 
 def _numbered(found: Sequence[Section]) -> Iterator[_Numbered]:
@@ -71,7 +66,7 @@ def _gaps(text: str, clauses: Sequence[_Numbered]) -> list[tuple[_Numbered | Non
     skips = [(before, after) for before, after in pairwise(clauses) if _skips(before.id, after.id)]
     is_one_chapter = len(first.id.number) == 2 and first.id.number[0] == clauses[-1].id.number[0]
     is_a_code = is_one_chapter or (first.id.style == "§" and (len(first.id.number) > 1 or first.id.insert > 0))
-    if is_a_code or len(skips) > max(1, len(clauses) / 5):
+    if is_a_code or (first.id.style not in (TIAO, "Article") and len(skips) > max(2, len(clauses) / 5)):
         return []
     return gaps + [pair for pair in skips if not _LEFT_OUT.search(text, pair[0].start_pos, pair[1].start_pos)]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from streams.structure.clause_ids import BARE, TIAO
 from streams.structure.clauses import candidates, headings
-from streams.structure.clauses.bounds import closing, further_laws
+from streams.structure.clauses.bounds import closing, enactment, further_laws
 from streams.structure.clauses.candidates import Candidate, candidate
 from streams.structure.clauses.headings import ANNEX, CLOSING, INSERT, Heading, division
 from streams.structure.clauses.numbering import numbering
@@ -43,7 +43,8 @@ def sections(body: Body) -> list[Section]:
     annexes = [each for each in divisions if each.kind == ANNEX]
     laws = further_laws(text, numbered, annexes)
     clauses, outline = numbering(text, numbered, Breaks([each.start_pos for each in annexes], laws))
-    divisions = [*_not_in_contents(text, divisions, numbered, clauses)]
+    enacted = enactment(text, clauses)
+    divisions = [each for each in _not_in_contents(text, divisions, numbered, clauses) if each.start_pos >= enacted]
     divisions += [laws[each.start_pos] for each in clauses[1:] if each.start_pos in laws]
     divisions += closing(text, clauses, annexes)
     marked = [

@@ -28,6 +28,8 @@ _PART_OF_TEXT = re.compile(
     r"|(?:table of )?contents$|abstract$|introduction$|overview$|agenda$|summary$)"
 )
 _FILING_LABEL = re.compile(r"(?i)<page>.{0,9}|(?:exhibit|ex-?)(?: ?\d[\w.()]{0,12})?|\d{4} No\..{0,12}|[\W_]+|\d+\.\d+")
+_FIRST_NUMBER = re.compile(r"[^\S\n](?=第一[编章条條])")
+"""A whole law may stand on one line."""
 _SUBJECT = re.compile(r"^(?:Sub|Subject|SUBJECT) ?[:-]{1,2} (.{10,160}?)\.?$", re.MULTILINE)
 _LEFT_BY_A_PROGRAM = re.compile(
     r"(?i)untitled|microsoft |powerpoint|(?:word )?document\d*$|presentation\d*$|.*\.[a-z]{3,4}$|\S*_\S*$|无标题|幻灯片"
@@ -46,7 +48,7 @@ def title_of(body: Body) -> str | None:
 
 def _likely_titles(body: Body) -> Iterator[str | None]:
     """The likeliest first."""
-    lines = [plain(line) for line in body.text[:_FRONT].splitlines() if line.strip()]
+    lines = [plain(line) for line in _FIRST_NUMBER.sub("\n", body.text[:_FRONT]).splitlines() if line.strip()]
     lines = [line for line in lines if not _FILING_LABEL.fullmatch(line)][:_FRONT_LINES]
     front = [*takewhile(lambda line: not _PART_OF_TEXT.match(line) or line.endswith("号"), lines)]
     yield _first_heading(body)
@@ -54,13 +56,14 @@ def _likely_titles(body: Body) -> Iterator[str | None]:
     yield chinese_name([largest or ""]) or chinese_name(front)
     yield western_name([largest or ""])
     genre = Genre(body.text)
-    name = western_name(front) if genre.is_instrument else None
+    name = western_name(front)
+    name = name if name and genre.is_instrument else None
     yield name if name and name.lower() not in (largest or "").lower() else None
     yield largest
     yield name or western_name(front[:3])
     yield _under_masthead(front)
     yield closing_short_title(body.text)
-    if genre.is_instrument and (subject := _SUBJECT.search(body.text, 0, _FRONT)):
+    if (subject := _SUBJECT.search(body.text, 0, _FRONT)) and genre.is_instrument:
         yield subject[1]
 
 

@@ -13,7 +13,7 @@ _SENTENCE = re.compile(
     r"[。；！？;]|[:：，,]\s*$|\b(?:shall|must|may|should|will|is|are|was|were|means|has|have|applies)\b.*[.:]\s*$",
     re.MULTILINE,
 )
-_CAPTION = re.compile(r"([A-Z][^.:\n]{2,90})[.:][*_]{0,3}(?:\s|[—–-]|$)")
+_CAPTION = re.compile(r"([A-Z][^.:\n]{2,90})(?:[.:][*_]{0,3}(?:\s|[—–-]|$)|(?<![,;])$)")
 _LEADER = re.compile(r"(?:(?:[.·．_-] ?){4}|…|⋯)[ (（]{0,3}(?:\d{1,4}|[ivxIVXⅠ-Ⅻ]{1,5})\b[)）]?\s*$|(?:\. ?){8}|…{4}")
 
 OBLIGES = re.compile(r"\b(?:shall|SHALL|MUST|SHOULD)\b|应当|應當|不得|不应|应符合|严禁")

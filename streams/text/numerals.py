@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _DIGITS = "零一二三四五六七八九"
 _IN_CONTRACTS = "〇壹贰叁肆伍陆柒捌玖"
@@ -23,6 +24,7 @@ SPELLED = rf"(?>(?ai:(?:{_TENS})(?:[- ](?:{_ONES})\b)?|{_TEENS}|{_ONES}))(?!(?i:
 """From one to ninety-nine."""
 
 
+@lru_cache(4096)
 def value_of(numeral: str) -> int | None:
     """None for what is no number, such as 十十."""
     if re.fullmatch(SPELLED, numeral):
@@ -51,6 +53,7 @@ def _with_units(numeral: str) -> int | None:
     return total + digit or None
 
 
+@lru_cache(4096)
 def chinese(number: int) -> str:
     if not 0 < number < 10_000:
         return str(number)

@@ -1,6 +1,6 @@
 """Tells the numbers of a text's own outline from those of its lists."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from streams.structure.clauses.candidates import FILLS_A_GAP, Candidate
@@ -21,7 +21,7 @@ def bare_sequence(candidates: Sequence[Candidate], breaks: Breaks) -> list[Candi
         for each in candidates
     ]
     dotted = [] if all(map(_is_whole, candidates)) else _without_detours(best_sequence(weighed, breaks))
-    whole = best_sequence(_doubting_lists([*_outside_lists(filter(_is_whole, candidates))]), breaks)
+    whole = best_sequence(_doubting_lists(_outside_lists([*filter(_is_whole, candidates)])), breaks)
     subclauses = sum(not _is_whole(each) for each in dotted)
     unlisted = sum(each.start_pos not in listed for each in whole)
     return dotted if subclauses > 1 and is_regular(dotted) and 2 * len(dotted) >= unlisted else whole
@@ -61,22 +61,30 @@ def _without_detours(sequence: Sequence[Candidate]) -> list[Candidate]:
     return kept
 
 
-def _outside_lists(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+def _outside_lists(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Under captioned clauses, drops each list that is set further in or lighter. It may count further than they do."""
+    nested: set[int] = set()
+    for outer, items in _outlines(candidates):
+        if len(outer) > 2 and outer[-1].start_pos - outer[0].start_pos > _SHORTEST_CLAUSE * len(outer):
+            nested.update(each.start_pos for each in items)
+    return [each for each in candidates if each.start_pos not in nested]
+
+
+def _outlines(candidates: Sequence[Candidate]) -> Iterator[tuple[list[Candidate], list[Candidate]]]:
+    """Each run of captioned numbers from 1, with the items of the lists below them."""
     outer: list[Candidate] = []
-    items = 0
+    items: list[Candidate] = []
     for each in candidates:
         number = each.id.number[0]
-        is_established = len(outer) > 2 and outer[-1].start_pos - outer[0].start_pos > _SHORTEST_CLAUSE * len(outer)
-        if is_established and number in (1, items + 1) and _is_below(each, outer[-1]):
-            items = number
-            continue
-        if each.has_caption and outer and number == len(outer) + 1 and not _is_below(each, outer[-1]):
+        if outer and _is_below(each, outer[-1]):
+            if number == 1 or (items and number == items[-1].id.number[0] + 1):
+                items.append(each)
+        elif each.has_caption and number == len(outer) + 1:
             outer.append(each)
-            items = 0
-        elif each.has_caption and number == 1 and not (outer and _is_below(each, outer[-1]) and each.indent):
-            outer, items = [each], 0
-        yield each
+        elif each.has_caption and number == 1:
+            yield outer, items
+            outer, items = [each], []
+    yield outer, items
 
 
 def _is_below(item: Candidate, clause: Candidate) -> bool:

@@ -1,4 +1,4 @@
-"""Where a law ends above its signatures, and where a further one begins in the same file."""
+"""Where a law is enacted, where it ends above its signatures, and where a further one begins in the same file."""
 
 import re
 from bisect import bisect_left
@@ -15,12 +15,20 @@ _CLOSING = re.compile(
     r"\n[^\S\n]{0,40}((?:\*\*)?(?:Done at [A-Z]|Geschehen zu |Fait à |(?:IN WITNESS|In [Ww]itness) (?i:whereof)"
     r"|AS WITNESS|[（(]以下无正文))"
 )
+_ENACTS = re.compile(r"B ?[Ee] (?i:it (?:therefore )?enacted)|ENACTED by|enacts? as follows")
 _NAME = re.compile(
     rf"《?[{HAN}][\w《》、]{{1,60}}(?:{CHINESE_STATUTE_WORDS})》?(?:[（(][^（(]{{1,20}}[）)])?"
     rf"|[A-Z][\w’'(),& -]{{2,100}} (?=[A-Z])(?i:{STATUTE_WORDS})(?:,? (?i:of )?\d{{4}})?"
 )
 _UNDER_A_NAME = re.compile(rf"[（(]|{NUMBERED}")
+_PREAMBLE = 3000
 _LINE = re.compile(r"\n[^\S\n]*(\S[^\n]*)")
+
+
+def enactment(text: str, clauses: Sequence[Candidate]) -> int:
+    """The place of the enacting formula, else 0. The chapters above it are those of a cover or a contents list."""
+    match = _ENACTS.search(text, max(0, clauses[0].start_pos - _PREAMBLE), clauses[0].start_pos) if clauses else None
+    return match.start() if match else 0
 
 
 def closing(text: str, clauses: Sequence[Candidate], annexes: Sequence[Heading]) -> list[Heading]:

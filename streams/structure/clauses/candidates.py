@@ -34,10 +34,12 @@ _SHORT_NAME = re.compile(r"[A-Z]{2,6}(?:[.,;)]| [a-z])")
 _SUBSECTION = re.compile(r"\(\w{1,4}\)+\s*(?:[a-z,;.(]|$)")
 _FIRST_SUBSECTION = re.compile(r"\(1\) +[A-Z]")
 _LETTERED_PARENT = re.compile(r"[A-Z]\.\d")
-_LEFT_OUT = re.compile(r"[\s.]{12,}$")
-"""A consolidated act prints dots in place of a repealed section."""
+_LEFT_OUT = re.compile(r"\.?\s{0,8}(?:(?:\. ?){8,}+|(?:\* ?){3,}+)\]?$")
+"""A consolidated act prints dots or stars in place of a repealed section."""
 _FOOTNOTE = re.compile(r"(?:Ins|Subs|Rep|Omitted|Added|Renumbered)\.? by |The (?:words?|brackets)\b.*\b(?:by|ibid)\b")
 _RANGE = re.compile(r"\n\d{1,4}[A-Z]? ?(?:[-–]|to|and|à|et) ?(\d{1,4})\.? ?[(\[]")
+_EXTENT = re.compile(r" ?(?:U\.K\.|E\+W(?:\+S)?(?:\+N\.I\.)?)$")
+"""A British act names the lands that a section extends to behind its title."""
 _GLUED_TITLE = re.compile(r"[A-Z][a-z]{2}")
 _HAN = re.compile(f"[{HAN}]")
 _OPENS_TEXT = "\"'“‘«([（【〔《"
@@ -74,7 +76,7 @@ class Candidate(NamedTuple):
     @property
     def is_titled(self) -> bool:
         """Whether a title follows the id, and no sentence."""
-        return bool(self.rest) and is_title(self.rest, 120) and not self.rest.endswith(".")
+        return bool(self.rest) and is_title(self.rest, 120) and self.rest[-1] != "." and self.rest[:3] != "(1)"
 
     @property
     def has_caption(self) -> bool:
@@ -105,6 +107,8 @@ def candidate(text: str, opening: Opening) -> Candidate | None:
     else:
         separator = match[0] if (match := _SEPARATOR.match(after)) else ""
     rest = after[len(separator) :]
+    if rest.endswith(("K.", "W", "S", "I.")):
+        rest = _EXTENT.sub("", rest)
     score: float | None
     if _MAY_REFER.match(after):
         # Only the two neighbours of its number can make up for this score.
@@ -120,7 +124,7 @@ def candidate(text: str, opening: Opening) -> Candidate | None:
     if score is None:
         return None
     if found.id.style == BARE and _follows_a_range(text, opening, found.id):
-        score += STRONG
+        score -= FILLS_A_GAP
     score += _PLACES[opening.place] + 2 * opening.stands_out - 2 * opening.is_small
     before = text[max(0, opening.start_pos - 40) : opening.start_pos].rpartition("\n")[2]
     return Candidate(opening, found.id, score, rest, separator, len(before) if before.isspace() else 0)
@@ -175,7 +179,9 @@ def _named(separator: str, rest: str) -> float | None:
 def _bare(found: ClauseId, separator: str, rest: str, opening: Opening) -> float | None:
     dotted, has_stop = _is_subclause(found), separator.strip("*_").startswith((".", "．", "、", ")"))
     is_date = max(found.number) > 999 and not (len(found.number) == 2 and has_stop)
-    if opening.in_table or is_date or not (rest or dotted or has_stop) or _FOOTNOTE.match(rest):
+    if opening.in_table and not ((dotted or has_stop) and rest and "|" not in rest.strip("| ")):
+        return None  # A contract may be set as a table, but only of a number and its words.
+    if is_date or not (rest or dotted or has_stop) or _FOOTNOTE.match(rest):
         return None
     if not _begins_text(rest):
         return -2 if dotted and separator else None

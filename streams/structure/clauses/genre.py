@@ -4,7 +4,8 @@ import re
 from functools import cached_property
 from itertools import islice
 
-from streams.structure.wording import INSTRUMENT_WORDS, plain
+from streams.structure.law_titles import chinese_name, western_name
+from streams.structure.wording import INSTRUMENT_WORDS, OBLIGES, plain
 
 SHORT_TEXT = 4000
 _FRONT, _OPENING, _END = 3000, 40_000, 8000
@@ -12,16 +13,24 @@ _FRONT, _OPENING, _END = 3000, 40_000, 8000
 _CAPITALISED = rf"(?=[A-Z])(?i:{INSTRUMENT_WORDS}|amendment|plan|policy|circular|guidance|directive|protocol|note)"
 _IN_ANY_CASE = "act|agreement|contract|lease|deed|licen[cs]e|award|ordinance|regulations|by-?laws?|constitution"
 _OWN_NAME = re.compile(
+    r"(?=[TtBbAa本])(?:"  # Lets the search pass over other letters quickly.
     rf"\b(?:[Tt]h(?:is|ese)|THIS|THESE)\s+(?:(?:[A-Z]\w{{1,20}}\s+){{0,3}}{_CAPITALISED}|{_IN_ANY_CASE}|rules|terms)\b"
     r"|\b(?i:be it enacted|an act to|the parties (?:hereto )?agree)\b"
-    r"|本(?:法(?![院官庭])|条例|办法|规定|细则|规则|合同|协议|條例|辦法)"
+    r"|本(?:法(?![院官庭])|条例|办法|规定|细则|规则|合同|协议|條例|辦法))"
 )
 _OWN_PART = re.compile(r"\b(?:[Cc]lauses? \d|subsection \(\w|here(?:by|under|to)\b)")
 _REPORT = re.compile(
     r"\b[Tt]his (?i:paper|study|thesis|report|manual|guide|tutorial|book|handbook|publication|essay)\b"
     r"|本(?:文(?!件)|手册|书)"
 )
-_TITLE = re.compile(rf"(?:[A-Z][\w’'(),&-]*+ ){{1,12}}(?=[A-Z])(?i:{INSTRUMENT_WORDS})(?:,? (?i:of )?\d{{4}})?")
+_PLAINLY_LEGAL = re.compile(
+    r"(?i)\b(?:act|agreement|contract|lease|deed|terms|ordinance|regulations?|by-?laws?)\b|(?:法|条例|條例|合同|协议书?)$"
+)
+_ABOUT = re.compile(r"(?i)\b(?:guide|guidance|notes?|report|summary|review|comments?|introduction) (?:to|on|of)\b")
+_AMENDING = re.compile("关于(?:修改|废止)")
+"""Such a decision counts its items 一、二、 and has no clauses of its own."""
+_DUTY = re.compile(rf"{OBLIGES.pattern}|\b(?:must|may not|will|agrees)\b|必须")
+_CHARACTERS_A_DUTY = 1500
 _JUDGMENT = re.compile(
     r"(?m)^[\s#*]{0,40}(?:(?:APPROVED |Approved )?(?:JUDGMENT|Judgment)|REASONS|Neutral [Cc]itation.*|NCN: .*"
     r"|.{0,60}\b(?:Appellant|Respondent|Claimant|Plaintiff|Defendant)s?[,.]?|.{0,20}(?:判决书|裁定书)|裁判要点)[\s*]{0,8}$"
@@ -54,10 +63,28 @@ class Genre:
         """A law, a contract or a rulebook."""
         if self.is_judgment:
             return False
-        front = [plain(line) for line in self._text[:_FRONT].split("\n") if line.strip()][:4]
-        signs = len(self.own_names) + any(map(_TITLE.fullmatch, front)) + min(2, len(_OWN_PART.findall(self._text))) / 2
+        # "This contract" is also how minutes and letters speak of one.
+        signs = sum(0.5 if name[-1].islower() and name.split()[-1].islower() else 1 for name in self.own_names)
+        signs += self._title_sign + min(2, len(_OWN_PART.findall(self._text))) / 2
         needed = 1 if len(self._text) < SHORT_TEXT else 2.5
         return signs >= needed and signs > 2 * len(_REPORT.findall(self._text))
+
+    @cached_property
+    def _title_sign(self) -> float:
+        """How plainly its title is that of an instrument. A Purchase Order and House Rules have such words too."""
+        front = [plain(line) for line in self._text[:_FRONT].split("\n") if line.strip()][:4]
+        name = western_name(front) or chinese_name(front)
+        if not name or _ABOUT.search(name):
+            return 0
+        return 1 if _PLAINLY_LEGAL.search(name) else 0.5
+
+    @cached_property
+    def has_rules(self) -> bool:
+        """Whether it names itself an instrument and lays down duties all through, so that it should have clauses."""
+        is_named = len(self.own_names) > (0 if self._title_sign == 1 else 2)
+        if not (is_named and self.is_instrument) or self.is_scholarly or _AMENDING.search(self._text, 0, _FRONT):
+            return False
+        return len(_DUTY.findall(self._text)) >= max(2, len(self._text) / _CHARACTERS_A_DUTY)
 
     @cached_property
     def is_judgment(self) -> bool:

@@ -37,10 +37,10 @@ _DIVISION = re.compile(
     rf"第{GAP}(?:[{CHINESE}\d]{GAP}){{1,6}}(?P<han>分[编編]|部分|[编編篇章节節])(?:之[{CHINESE}])?"
     rf"|附{GAP}則(?=[*\s]*$|{GAP}[(（])"  # A Japanese law numbers its supplementary provisions anew.
     rf"|[总總分附]{GAP}(?P<unnumbered>[则則])(?=[*\s]*$)"
-    rf"|(?=[A-Z])(?P<word>(?i:{_WORDS})){GAP}{_LABEL}"
+    rf"|(?=[A-Z])(?P<word>(?i:{_WORDS}))(?![A-Za-z]{{2}} \d){GAP}{_LABEL}"
     rf"|(?=[A-Z])(?i:(?:the )?(?:(?:{_ORDINAL}) )?(?:{_ANNEXES}))"
     rf"(?:{GAP}(?:[-–—]{GAP}|No\.{GAP})?[\"“]?{_LABEL}[\"”]?(?: to (?=[A-Z]))?|(?:[sS]|ES|es)?(?=[*\s]*$))"
-    r"|APP ?\d{1,2}(?=\t)|Anhang [A-Z]{2,4}\b"
+    r"|S C H E D U L E(?: S| \d{1,2})?\b|APP ?\d{1,2}(?=\t)|Anhang [A-Z]{2,4}\b"
     rf"|附{GAP}[件录錄表](?:{GAP}[{CHINESE}\dA-Z]{{1,3}}|(?=[\s:：*]|$))|附(?=[:：])"
     rf"|(?P<back_matter>(?i:references|bibliography|endnotes|explanatory note|list of amendments)"
     rf"|参{GAP}考{GAP}文{GAP}献"
@@ -52,7 +52,9 @@ _NO_TITLE = re.compile(
 )
 _NEXT_CLAUSE = re.compile(rf"第[{CHINESE}\d]{{1,8}}[条章节]|\s(?:Article|Section) \d+\b")
 
-BEGINS = rf"[第总總分附参条本]|(?i:{_WORDS}|{_ORDINAL}|an[nhl]|app|schedule|ex[hp]|attach|the |ref|bib|endn|list of)"
+BEGINS = (
+    rf"[第总總分附参条本]|(?i:{_WORDS}|{_ORDINAL}|an[nhl]|app|schedule|ex[hp]|attach|the |ref|bib|endn|list of)|S C H"
+)
 """How every such heading begins."""
 
 

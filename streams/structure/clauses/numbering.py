@@ -12,6 +12,7 @@ from streams.structure.clauses.candidates import STRONG, Candidate
 from streams.structure.clauses.contents import without_contents
 from streams.structure.clauses.decimals import in_decimal_order, with_inserted_sections
 from streams.structure.clauses.genre import SHORT_TEXT, Genre
+from streams.structure.clauses.letters import lettered
 from streams.structure.clauses.quotations import unquoted
 from streams.structure.clauses.repeats import without_repeats
 from streams.structure.clauses.sequences import Breaks, best_sequence, follows, is_regular
@@ -19,6 +20,7 @@ from streams.structure.wording import OBLIGES, RULES, is_title
 
 _INTRODUCTION = re.compile("introduction|引\\s*言|绪\\s*论", re.IGNORECASE)
 _SCOPE = re.compile("scope|short title|citation|(?:适用)?范\\s*围|总\\s*则", re.IGNORECASE)
+_PROMISES = re.compile(rf"{RULES.pattern}|\b(?:will|may)\b")
 _REQUIREMENT = re.compile("requirement|standard|clause|should|要求|标准|条款", re.IGNORECASE)
 
 
@@ -30,12 +32,30 @@ class Numbering(NamedTuple):
 
 def numbering(text: str, candidates: Sequence[Candidate], breaks: Breaks) -> Numbering:
     genre = Genre(text)
+    found = _numbered(text, genre, candidates, breaks)
+    if found.clauses and not _starts_again(found.clauses, candidates):
+        return found
+    clauses = lettered(text, genre, breaks) if genre.is_instrument else []
+    is_above = clauses and (not found.clauses or clauses[0].start_pos < found.clauses[0].start_pos)
+    return Numbering(clauses, []) if is_above else found
+
+
+def _starts_again(clauses: Sequence[Candidate], candidates: Sequence[Candidate]) -> bool:
+    """Whether 1., 2., 3. were pieced together from lists of one look, as under I., II., III."""
+    first, last = clauses[0], clauses[-1]
+    if first.id.text != "1" or any(each.is_subclause for each in clauses):
+        return False
+    amid = (each for each in candidates if first.start_pos < each.start_pos < last.start_pos)
+    return any(each.id == first.id and each.look == first.look for each in amid)
+
+
+def _numbered(text: str, genre: Genre, candidates: Sequence[Candidate], breaks: Breaks) -> Numbering:
     by_style = defaultdict(list)
     for each in unquoted(text, candidates):
         by_style[each.id.style].append(each)
-    numbers = by_style.pop(BARE, [])
+    numbers = [each for each in by_style.pop(BARE, []) if not each.opening.in_table or genre.is_instrument]
     sequences = [best_sequence(_in_the_text(text, same), breaks) for same in by_style.values()]
-    named = _named(text, genre, [*map(_of_one_look, sequences)])
+    named = _named(text, genre, _before_annexes([*map(_of_one_look, sequences)], breaks))
     if _leave_no_room(named.clauses, numbers):
         return named
     if any(each.is_subclause for each in numbers) and genre.is_statute:
@@ -58,6 +78,13 @@ def numbering(text: str, candidates: Sequence[Candidate], breaks: Breaks) -> Num
 
 def _in_the_text(text: str, candidates: Sequence[Candidate]) -> list[Candidate]:
     return without_contents(text, without_repeats(in_decimal_order(candidates)))
+
+
+def _before_annexes(sequences: list[list[Candidate]], breaks: Breaks) -> list[list[Candidate]]:
+    """An annex may reprint another law, which is longer and numbers in another style."""
+    start = min((each[0].start_pos for each in sequences if len(each) > 1 and is_regular(each)), default=None)
+    annex = next((at for at in breaks.annexes if start is not None and at > start), None)
+    return [each for each in sequences if each and (annex is None or each[0].start_pos < annex)]
 
 
 def _leave_no_room(named: Sequence[Candidate], numbers: Sequence[Candidate]) -> bool:
@@ -151,7 +178,10 @@ def _named(text: str, genre: Genre, sequences: list[list[Candidate]]) -> Numberi
 
 def _named_are_clauses(text: str, genre: Genre, sequence: Sequence[Candidate]) -> bool:
     strong = sum(each.score >= STRONG for each in sequence)
-    if (not strong and len(sequence) < 5) or (2 * strong < len(sequence) and not is_regular(sequence)):
+    counts_from_one = [each.id.number for each in sequence[:3]] == [(1,), (2,), (3,)] and sequence[0].id.style != TIAO
+    if (not strong and len(sequence) < 5 and not counts_from_one) or (
+        2 * strong < len(sequence) and not is_regular(sequence)
+    ):
         return False
     first = sequence[0]
     if len(sequence) == 1 and len(text) > SHORT_TEXT and first.start_pos > 500 and first.id.number != (1,):
@@ -176,7 +206,7 @@ def _bare_are_clauses(text: str, genre: Genre, sequence: Sequence[Candidate]) ->
     captioned = sum(each.has_caption for each in sequence) / len(sequence)
     if genre.is_instrument or genre.is_an_act:
         is_short_list = len(text) < SHORT_TEXT and not is_dotted and captioned < 0.5
-        return not is_short_list or _share(RULES, text, sequence) >= 0.2 or genre.is_statute
+        return not is_short_list or genre.is_statute or _share(_PROMISES, text, sequence) >= 0.2
     if not is_dotted:
         return captioned == 1 and _share(OBLIGES, text, sequence) >= 0.5
     share = _share(RULES, text, sequence)

@@ -19,7 +19,7 @@ REACH = 400
 _NOTE = r"(?:[⁰¹²³⁴-⁹]{1,3}|\^\(\w{1,5}\)|F\d{1,4} )"
 _AMENDED = (
     rf"(?:(?:\d{{1,3}}|\*|{_NOTE})? ?\[ ?{_NOTE}?|{_NOTE} ?){{1,2}}"
-    r"(?=\d{1,3}[A-Z]{0,3}(?:\. ?[A-Z(“‘\"]|\.? +[A-Z][a-z]| ?(?:\. ){4})|(?i:art|sec))"
+    r"(?=\d{1,3}[A-Z]{0,3}(?:\. ?[A-Z(“‘\"]|\.? +[A-Z][a-z]|\.? ?(?:[.*] ?){3})|(?i:art|sec))"
 )
 """A consolidated act prints a section that was put in later as "3[12A. Fees", where 3 is a footnote."""
 _PATH = r"(?:(?i:part|chapter) \d{1,3}[A-Z]?\.){1,3}(?=\d|Chapter )"
@@ -29,7 +29,7 @@ _SHORT_NAME = (
     r"(?:RCW|NRS) (?=\d)|[A-Z][A-Za-z]{0,6}[A-Z] (?=(?:Art|§) \d{1,4}[a-z]?(?: [A-ZÄÖÜ(][^\n.]{0,90})?\n|Anhang)"
 )
 """Some editions put the law's abbreviation before each number, as in "GG Art 1"."""
-_SIGNS = rf"[#>]{{1,6}}[ \xa0]*|[-•][ \xa0]+|【(?=第)|{_SHORT_NAME}|{_AMENDED}"
+_SIGNS = rf"[#>]{{1,6}}[ \xa0]*|[-•][ \xa0]+|【(?=第)|NEW SECTION\. +|{_SHORT_NAME}|{_AMENDED}"
 _EMPHASIS = r"(?:<[a-z][^<>\n]{0,120}>(?:</a>)?){0,3}[*_]{0,3}"
 
 BEFORE_NUMBER = rf"(?:{_SIGNS}|{_PATH})?{_EMPHASIS}"

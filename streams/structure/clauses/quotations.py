@@ -7,7 +7,10 @@ from itertools import pairwise
 from streams.structure.clause_ids import BARE, TIAO
 from streams.structure.clauses.candidates import STRONG, Candidate
 
-_OPENS = re.compile(r"[:：]\s{1,8}[‘“'\"](?=第|Article|Section|§)")
+_OPENS = re.compile(
+    r"[:：—–](?:(?<![—–])\s{1,8}[‘“'\"](?=第|Article|Section|§)"
+    r"|(?:(?<=insert.)|(?<=substitute.)|(?<=namely:.))\s{1,8}[“‘](?![^\n”’]{0,200}[”’]))"
+)
 _CLOSES = re.compile(r"[’”'\"][.;。；]?$", re.MULTILINE)
 _LONGEST = 20_000
 _AMENDS = re.compile(r"\b(?:is|are)\s+(?:hereby\s+)?(?:amended|added|created|enacted)\b[^:]{0,300}:")

@@ -87,8 +87,8 @@ class _Chains:
         number, order = candidate.id.number, candidate.id.order
         ways = [*self._ways_to(candidate)]
         look = candidate.look if candidate.id.style == BARE and len(number) == 1 else None
-        if look and (alike := self._alike.get((number[0] - (not candidate.id.insert), look))):
-            ways += [(_NEXT + _ALIKE, alike)] if follows(alike.candidate.id, candidate.id) else []
+        if look:
+            ways += self._ways_from_alike(candidate, look)
         gain, before = max(ways, key=lambda way: way[0] + (way[1].total if way[1] else 0))
         link = _Link(candidate.score + gain + (before.total if before else 0), candidate, before)
         self._wordings.add((candidate.id.text, candidate.rest[:40]))
@@ -102,6 +102,13 @@ class _Chains:
             last = bisect_right(self._front, link.total, lo=first, key=lambda each: each.total)
             self._orders[first:last], self._front[first:last] = [order], [link]
 
+    def _ways_from_alike(self, candidate: Candidate, look: Look) -> Iterator[tuple[float, _Link | None]]:
+        number = candidate.id.number[0] - (not candidate.id.insert)
+        if (before := self._alike.get((number, look))) and follows(before.candidate.id, candidate.id):
+            yield _NEXT + _ALIKE, before
+        if look.has_caption and (before := self._alike.get((number - 1, look))):
+            yield _GAP, before
+
     def _ways_to(self, candidate: Candidate) -> Iterator[tuple[float, _Link | None]]:
         found, bare = candidate.id, candidate.id.style == BARE
         yield int(max(found.number) == 1), None
@@ -110,6 +117,8 @@ class _Chains:
             yield _NEXT, before
         if below := bisect_left(self._orders, found.order):
             yield _BARE_GAP if bare and _may_be_amount(candidate) else _GAP, self._front[below - 1]
+        if len(found.number) > 1 and (sibling := self._awaiting.get((*found.number[:-1], found.number[-1] - 1))):
+            yield _GAP, sibling
         if parent := self._at.get(found.number[:-1]):
             yield _GAP, parent
         if self.best and not (bare and len(found.number) == 1):  # A bare number that starts again is a list.

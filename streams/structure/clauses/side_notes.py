@@ -30,6 +30,12 @@ def with_side_notes(text: str, items: Sequence[Heading | Candidate]) -> list[Hea
         for before, item, note in notes
         if is_custom or (isinstance(before, Candidate) and _is_plainly_a_title(text, item, note))
     }
+    for before, item in pairwise(items):
+        # A heading over a group of an act's sections has no number, and goes with the first of them.
+        if isinstance(before, Candidate) and isinstance(item, Candidate) and item.id.text.startswith("Section"):
+            note = _line_above(text, before, item) if item.is_titled else None
+            if note and _is_plainly_a_title(text, item, note):
+                moved[item.start_pos] = item._replace(opening=item.opening._replace(start_pos=note.start(1)))
     return [moved.get(item.start_pos, item) for item in items]
 
 
