@@ -16,6 +16,7 @@ from streams.documents.sources import Upload
 from streams.documents.status import Status, status
 from streams.documents.transitions import Order
 from streams.documents.view import EVERYTHING, Selection, View
+from streams.engine.tasks import alongside
 from streams.errors import NotFound
 from streams.flows import Flow, read_flow
 from streams.names import check_id, now
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from streams.documents.upkeep import Upkeep
     from streams.engine.runners import Runner, SharedStages
     from streams.topology import Stage
+    from streams.versions.publishing import Publisher
 
 DROPPED = "This request was dropped, because a newer one for the document came first."
 
@@ -61,6 +63,12 @@ class Pipeline:
         return Upkeep(self.services, self.runner.stepper.send)
 
     @cached_property
+    def publisher(self) -> "Publisher":
+        from streams.versions.publishing import Publisher
+
+        return Publisher(self.services, self.runner.stepper.send)
+
+    @cached_property
     def _stages(self) -> "SharedStages":
         from streams.engine.runners import SharedStages
 
@@ -75,7 +83,14 @@ class Pipeline:
         async with self._stages.running():
             yield
         if not self.runner.has_workers:
+            await self.publish_changes()
             await self.upkeep.sweep.once(now())
+
+    async def publish_changes(self, scope: Scope | None = None) -> None:
+        """Embedded, brings provision changes up to date. On a cluster the workers do."""
+        is_embedded = self.services.settings.runner == "embedded"
+        if is_embedded and await anext(self.services.catalog.works.touched_in(scope), None):
+            await self.publisher.once(scope)
 
     async def work(self, stages: "Sequence[Stage]") -> None:
         """Runs stages and upkeep until cancelled."""
@@ -84,7 +99,8 @@ class Pipeline:
             # Kafka remembers what was under way when a worker stopped. The embedded queues do not.
             if is_embedded:
                 await self.upkeep.resume_stalled(now(), all_open=True)
-            await self.upkeep.forever()
+            async with alongside([self.publisher.forever()]):
+                await self.upkeep.forever()
 
     async def flow(self, scope: Scope, flow: str | Path | None = None) -> Flow:
         """The flow with this name, or in this file, checked against the collection and the models."""
@@ -205,6 +221,7 @@ class Pipeline:
             await self.view(scope).held(doc_id)
         if gone := await self.librarian.delete(scope, doc_id, (await self._order(scope, doc_id)).at):
             await self.runner.stepper.send([transitions.event(gone, deleted=True)])
+        await self.publish_changes(scope)
 
     async def delete_collection(self, scope: Scope) -> list[str]:
         """Returns the ids of the documents that it held."""

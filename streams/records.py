@@ -334,6 +334,40 @@ class DocumentEvent(Struct, kw_only=True):
     warnings: list[str] = []
 
 
+UnitKind = Literal["clause", "recital", "annex", "text"]
+EditKind = Literal["wording", "reference", "moved"]
+ChangeKind = Literal["unchanged", "reworded", "renumbered", "renumbered+reworded", "inserted", "deleted"]
+
+
+class ChangedWords(Struct):
+    """Words of an old version, and those that took their place."""
+
+    removed: str
+    added: str
+    kind: EditKind
+    old_start_pos: int | None = None  # Null if the whole provision is new.
+    new_start_pos: int | None = None  # Null if the whole provision is gone.
+
+
+class ProvisionChange(Struct, kw_only=True):
+    """What became of a provision between two versions in a row. It may arrive more than once."""
+
+    metadata: Metadata  # Of the new version.
+    change_id: str  # The message's key. The same for the same two provisions of the same two documents.
+    revision: int  # Of the records with one id, that with the highest stands.
+    work: str
+    old_doc_id: str
+    new_doc_id: str
+    kind: UnitKind
+    old: str | None = None  # A pinpoint.
+    new: str | None = None
+    change: str  # reworded, renumbered, renumbered+reworded, inserted or deleted.
+    references_only: bool = False  # Every edit only follows a provision to its new number.
+    edits: list[ChangedWords] = []
+    truncated: bool = False  # There are more edits than a record holds.
+    withdrawn: bool = False  # The change no longer stands: the versions' order or texts have changed.
+
+
 class DeadLetter(Struct, kw_only=True):
     """A message that could not be processed."""
 
@@ -361,4 +395,4 @@ class Spilled(Struct, kw_only=True):
 
 ChunkRecord = Chunk | Triples | EntityContexts | GraphEmbeddings | DocumentEmbeddings | Rows | RowEmbeddings
 RunRecord = Document | TextDocument | Pages | ChunkRecord
-Record = Submission | RunRecord | DocumentEvent | DeadLetter | Spilled
+Record = Submission | RunRecord | DocumentEvent | ProvisionChange | DeadLetter | Spilled

@@ -24,6 +24,7 @@ TOPICS: dict[type, str] = {
     r.Rows: "rows",
     r.RowEmbeddings: "row-embeddings",
     r.DocumentEvent: "document-events",
+    r.ProvisionChange: "provision-changes",
     r.DeadLetter: "dead-letters",
 }
 

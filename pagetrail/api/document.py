@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from pagetrail.api.batch import Batch, Listener
 from pagetrail.api.blocking import Blocking, Loop, blocking
 from pagetrail.api.listing import Listing, first
+from streams import notices
 from streams.documents.changes import Change, Given
 from streams.documents.status import Status, status
 from streams.documents.view import View
@@ -40,6 +41,8 @@ class AsyncDocument(Status, dict=True):
         return Scope(self.user, self.collection)
 
     def _view(self) -> View:
+        if self.caution:
+            notices.warning(self.caution)
         return self._pipeline.view(self._scope)
 
     async def refresh(self) -> "AsyncDocument":
@@ -54,6 +57,7 @@ class AsyncDocument(Status, dict=True):
     async def set(self, **details: Unpack[Given]) -> "AsyncDocument":
         """Changes its title, attributes, aliases, work or dates. This starts no run."""
         await self._pipeline.librarian.set(self._scope, self.doc_id, Change.of(**details))
+        await self._pipeline.publish_changes(self._scope)
         return await self.refresh()
 
     async def delete(self) -> None:

@@ -43,13 +43,14 @@ class AsyncReading(OfCollection):
         **only: Unpack[Only],
     ) -> Listing[AsyncDocument]:
         """In the order of their ids. `words` is part of the id, the file's name, the title or an alias."""
-        view, wanted = await self._view(**only), status.Filter(states=tuple(states), words=words, flow=flow)
+        view = await self._view_of_all_versions(**only)
+        wanted = status.Filter(states=tuple(states), words=words, flow=flow)
         found = (AsyncDocument._of(self._pipeline, each) async for each in status.statuses(view, after or "", wanted))
         return await first(found, limit, lambda document: document.doc_id, [view])
 
     async def summary(self, **only: Unpack[Only]) -> status.Summary:
         """Totals. This reads the entry of every document that it counts."""
-        return await status.summary(await self._view(**only))
+        return await status.summary(await self._view_of_all_versions(**only))
 
     async def attribute_keys(self) -> list[str]:
         """Those that some document has."""

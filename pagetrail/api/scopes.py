@@ -21,6 +21,7 @@ class Only(TypedDict, total=False):
     where: Mapping[str, Any] | str | None
     """A filter on attributes, such as {"region": "CN", "year": {"$gte": 2020}}."""
     as_of: date | str | None
+    """Of each work, the versions in force on this day. By default, today."""
 
 
 def selection(**only: Unpack[Only]) -> Selection:
@@ -28,7 +29,7 @@ def selection(**only: Unpack[Only]) -> Selection:
         raise UsageError(f"There is no argument {min(unknown)!r}. To choose documents, give doc, where or as_of.")
     doc, as_of = only.get("doc"), only.get("as_of")
     doc_ids = None if doc is None else frozenset([doc] if isinstance(doc, str) else doc)
-    return Selection(doc_ids, filters.parse(only.get("where")), day(as_of, "as_of") if as_of else None)
+    return Selection(doc_ids, filters.parse(only.get("where")), day(as_of or date.today(), "as_of"))
 
 
 class OfLibrary:
@@ -47,3 +48,8 @@ class OfCollection(OfLibrary):
     async def _view(self, **only: Unpack[Only]) -> View:
         """For one search or list."""
         return await self._pipeline.view(self._scope, selection(**only)).check()
+
+    async def _view_of_all_versions(self, **only: Unpack[Only]) -> View:
+        """For a list of what is stored, which leaves versions out only if it is asked about a day."""
+        wanted = selection(**only)
+        return await self._pipeline.view(self._scope, wanted if only.get("as_of") else wanted._replace(as_of=None)).check()

@@ -73,7 +73,8 @@ def show_status(status: "Status", as_json: bool) -> None:
     ]
     say(f"{status.state:<10} {status.doc_id}  {', '.join(counts)}".rstrip(), _COLOURS.get(status.state))
     kept = status.live_run_id not in (None, status.run_id)
-    for note in filter(None, (status.error, *status.warnings, "The earlier version is still live." if kept else None)):
+    notes = (status.error, *status.warnings, "The earlier version is still live." if kept else None, status.caution)
+    for note in filter(None, notes):
         say(f"{'':<10} {note}", "dim")
     details: dict[str, object] = {
         **status.attributes,

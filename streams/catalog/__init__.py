@@ -4,6 +4,7 @@ from typing import Any
 
 from streams.catalog.answers import AnswerDocument
 from streams.catalog.attributes import AttributeIndex
+from streams.catalog.change_log import ChangeLog
 from streams.catalog.details import LooseDetails
 from streams.catalog.entries import (
     Child,
@@ -19,7 +20,9 @@ from streams.catalog.entries import (
 )
 from streams.catalog.laws import LawIndex
 from streams.catalog.rejections import Rejection
+from streams.catalog.signatures import Signatures
 from streams.catalog.table import TypedTable
+from streams.catalog.works import Works
 from streams.names import scope_key
 from streams.records import DeadLetter, Metadata, RowSchema, Scope
 from streams.stores.tables import Table, TableStore
@@ -37,6 +40,9 @@ class Catalog:
         self.documents = TypedTable(store, Table("slots", guarded=True, buckets=64), DocumentEntry)
         self.attributes = AttributeIndex(store)
         self.laws = LawIndex(store)
+        self.works = Works(store)
+        self.changes = ChangeLog(store)
+        self.signatures = Signatures(store)
         # digest of user and document id, run id: every run that has not been swept, in any collection
         self.runs = TypedTable(store, Table("runs"), Run)
         # id of the structure part, child id

@@ -10,6 +10,7 @@ from msgspec import Struct
 from streams.catalog.details import Value
 from streams.catalog.entries import DocumentEntry, PartName, Run
 from streams.documents import collections, parts
+from streams.documents.in_force import Standing
 from streams.documents.receipts import DECODED, Receipts, range_pages, total_usage
 from streams.documents.view import View
 from streams.records import Scope, State, Usage
@@ -48,6 +49,10 @@ class Status(Struct, kw_only=True):
     work: str | None
     effective: date | None
     until: date | None
+    standing: Standing | None
+    """Among its work's versions: today, or on the day that a list is for. None if it has no work."""
+    caution: str | None
+    """Says so if it is not plainly the version in force."""
     behind: list[PartName]
     """The parts that `upgrade` would redo."""
 
@@ -96,9 +101,10 @@ async def _progress(services: Services, run: Run) -> tuple[dict[str, int], Usage
     return {DECODED: decoded, **branches}, total_usage(earned)
 
 
-async def describe(services: Services, entry: DocumentEntry, embedding_model: str) -> Status:
+async def describe(view: View, entry: DocumentEntry, embedding_model: str) -> Status:
     """`embedding_model` is the key of the collection's."""
-    run, details = entry.latest, entry.details
+    services, run, details = view.services, entry.latest, entry.details
+    standing, caution = await view.standing(run.metadata.id, entry)
     progress, usage = ({}, run.usage or Usage()) if run.finished else await _progress(services, run)
     return Status(
         doc_id=run.metadata.id,
@@ -129,14 +135,16 @@ async def describe(services: Services, entry: DocumentEntry, embedding_model: st
         work=details.work,
         effective=details.effective,
         until=details.until,
+        standing=standing,
+        caution=caution,
         behind=parts.behind(entry.current, await services.flows.of(entry.current), embedding_model),
     )
 
 
 async def status(services: Services, scope: Scope, doc_id: str) -> Status:
     """Raises NotFound."""
-    entry = await View(services, scope).held(doc_id)
-    return await describe(services, entry, (await collections.model_for(services, scope)).key)
+    view = View(services, scope)
+    return await describe(view, await view.held(doc_id), (await collections.model_for(services, scope)).key)
 
 
 async def statuses(view: View, after: str = "", wanted: Filter = EVERY) -> AsyncGenerator[Status, None]:
@@ -144,7 +152,7 @@ async def statuses(view: View, after: str = "", wanted: Filter = EVERY) -> Async
     model = await collections.model_for(view.services, view.scope)
     async for doc_id, entry in view.entries(after):
         if doc_id != after and wanted.admits(entry):
-            yield await describe(view.services, entry, model.key)
+            yield await describe(view, entry, model.key)
 
 
 async def summary(view: View) -> Summary:

@@ -75,6 +75,7 @@ class Sweep:
         for storage in sorted(run.storage - named):
             await self._services.stores.objects.delete(run_prefix(storage))
             await self._catalog.laws.remove(storage)
+            await self._catalog.signatures.remove(run.metadata.scope, storage)
             for table in self._catalog.by_run:
                 await table.drop(storage)
 

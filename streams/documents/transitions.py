@@ -80,7 +80,9 @@ async def _change(catalog: Catalog, where: Metadata, change: Update) -> Document
         before, after = (entry.details if entry else Details() for entry in (old, new))
         if revised := before.revision != after.revision:
             await _index(catalog, where, before, after)
-        if await catalog.documents.swap(scope_key(where.scope), where.id, old, new):
+        async with catalog.works.changing(where.scope, old, new):
+            is_swapped = await catalog.documents.swap(scope_key(where.scope), where.id, old, new)
+        if is_swapped:
             if revised:
                 await catalog.loose_details.put(ALL, f"{after.revision}/new", None)
             return new

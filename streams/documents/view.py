@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from streams.catalog.attributes import type_of
 from streams.catalog.entries import Collection, DocumentEntry, Run
+from streams.catalog.works import Member
+from streams.documents import in_force
 from streams.documents.filters import ANY, Comparison, Condition, Documents
 from streams.errors import NotFound
 from streams.names import nearest, now, scope_key
@@ -20,6 +22,7 @@ class Selection(NamedTuple):
     doc_ids: frozenset[str] | None = None
     where: Condition = ANY
     as_of: date | None = None
+    """Of each work, only the versions in force on this day, and any that `doc_ids` names. With None, every version."""
 
 
 EVERYTHING = Selection()
@@ -38,6 +41,7 @@ class View:
         self._entries: dict[str, DocumentEntry | None] = {}
         self._shown: dict[str, str | None] = {}
         self._selected: Documents | None = None
+        self._members: dict[str, tuple[Member, ...]] = {}
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
@@ -59,26 +63,53 @@ class View:
     async def selected(self) -> Documents:
         """From the catalog's index, before any ranking. It may hold more than `shows` admits, and never less."""
         if self._selected is None:
-            doc_ids, where = self.selection.doc_ids, self.selection.where
-            self._selected = await where.documents(self.services.catalog, self.scope)
+            doc_ids, where, day = self.selection
+            selected = await where.documents(self.services.catalog, self.scope)
             if doc_ids is not None:
-                self._selected &= Documents(doc_ids, all_but=False)
+                selected &= Documents(doc_ids, all_but=False)
+            elif day:
+                works = [work async for work in self.services.catalog.works.known(self.scope)]
+                selected &= Documents(frozenset(each for work in works for each in in_force.hidden(work.members, day)))
+            self._selected = selected
         return self._selected
 
-    def _admits(self, doc_id: str, entry: DocumentEntry) -> bool:
-        doc_ids = self.selection.doc_ids
-        return (doc_ids is None or doc_id in doc_ids) and self.selection.where.admits(entry.details.attributes)
+    async def members(self, work: str) -> tuple[Member, ...]:
+        """A work's versions, whatever the selection: oldest first, and those with no date last."""
+        if work not in self._members:
+            listed = {each async for each in self.services.catalog.attributes.between(self.scope, "$work", work, work)}
+            entries = {doc_id: await self.entry(doc_id) for doc_id in sorted(listed)}
+            found = (Member.of(id_, entry) for id_, entry in entries.items() if entry and entry.details.work == work)
+            self._members.setdefault(work, in_force.in_order(found))
+        return self._members[work]
 
-    def _decide(self, doc_id: str, entry: DocumentEntry | None) -> str | None:
+    async def standing(self, doc_id: str, entry: DocumentEntry) -> in_force.Verdict:
+        """On the selection's day, or else today."""
+        if not (work := entry.details.work):
+            return in_force.NO_WORK
+        day = self.selection.as_of or date.today()
+        return in_force.verdict(work, Member.of(doc_id, entry), await self.members(work), day)
+
+    async def _admits(self, doc_id: str, entry: DocumentEntry) -> bool:
+        doc_ids, where, day = self.selection
+        if (doc_ids is not None and doc_id not in doc_ids) or not where.admits(entry.details.attributes):
+            return False
+        verdict = await self.standing(doc_id, entry) if day else in_force.NO_WORK
+        if verdict.hides and doc_ids is None:
+            return False
+        if verdict.caution:
+            self.warn(verdict.caution)
+        return True
+
+    async def _decide(self, doc_id: str, entry: DocumentEntry | None) -> str | None:
         """The id of the run that this read shows. The first decision stands."""
-        if not (entry and entry.live and self._admits(doc_id, entry)):
+        if not (entry and entry.live and await self._admits(doc_id, entry)):
             return self._shown.setdefault(doc_id, None)
         # A read that began before a replacement may have passed the new run's rows before they were written.
         return self._shown.setdefault(doc_id, entry.replaced if entry.replaced_at > self._began else entry.live.id)
 
     async def shows(self, doc_id: str, run_id: str) -> bool:
         if doc_id not in self._shown:
-            self._decide(doc_id, await self.entry(doc_id))
+            await self._decide(doc_id, await self.entry(doc_id))
         return run_id == self._shown[doc_id]
 
     async def _candidates(self, first: str) -> AsyncIterator[tuple[str, DocumentEntry | None]]:
@@ -94,7 +125,7 @@ class View:
         """The selected documents, live or not, in order from the id `first` on."""
         seen = 0
         async for doc_id, entry in self._candidates(first):
-            if entry and entry.wanted and self._admits(doc_id, entry):
+            if entry and entry.wanted and await self._admits(doc_id, entry):
                 yield doc_id, entry
             if (seen := seen + 1) % 500 == 0:
                 await asyncio.sleep(0)  # SQLite never suspends, so a long scan would hold up the whole server.
@@ -102,7 +133,7 @@ class View:
     async def shown_runs(self, first: str = "") -> AsyncIterator[Metadata]:
         """The runs that `shows` admits, for the documents from the id `first` on."""
         async for doc_id, entry in self.entries(first):
-            if run_id := self._decide(doc_id, entry):
+            if run_id := await self._decide(doc_id, entry):
                 yield Metadata(doc_id, self.scope.user, self.scope.collection, run_id)
 
     async def held(self, doc_id: str) -> DocumentEntry:
@@ -148,6 +179,7 @@ class View:
         """Warns of a collection or attribute that may be mistyped. Raises NotFound for a document that is."""
         for doc_id in sorted(self.selection.doc_ids or ()):
             await self.live(doc_id)
+            await self._admits(doc_id, await self.held(doc_id))  # For what it has to say of a version out of force.
         if await self.collection():
             for comparison in self.selection.where.comparisons():
                 await self._doubt(comparison)

@@ -54,6 +54,8 @@ def _key(record: r.Record) -> str:
             )
         case r.DocumentEvent(metadata=metadata):
             return digest(metadata.user, metadata.collection, metadata.id)
+        case r.ProvisionChange():
+            return record.change_id
         case r.DeadLetter():
             return record.id
         case r.Pages() | r.TextDocument() | r.Spilled():

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from streams import codec
 from streams.catalog.entries import Receipt, Run
+from streams.catalog.signatures import Signature
 from streams.documents import transitions
 from streams.documents.artifacts import BLOCK, Artifacts, ByteOffsets
 from streams.documents.provisions.storing import StructureWriter
@@ -25,6 +26,7 @@ from streams.stages.line_spool import LineSpool, SpooledBody
 from streams.stages.page_table import PageTable
 from streams.structure.analysis import analyse
 from streams.structure.chunking import Piece, chunks
+from streams.structure.comparison.signature import signature
 from streams.text.body import Body
 from streams.text.spans import ranges
 
@@ -43,6 +45,7 @@ async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
         artifacts = Artifacts(job.services, job.run)
         await artifacts.put_body(body, offsets)
         writer = StructureWriter(body.text, structure)
+        await _sign(body, job)
         async for block in _blocks(body, pieces, title, job):
             await artifacts.put_block(block, offsets)
             writer.place(block)
@@ -56,6 +59,11 @@ async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
                     yield each
             yield Receipt(CHUNKED, 0)
     forget(record, job.services)
+
+
+async def _sign(body: Body, job: Job) -> None:
+    metadata, hashes = job.run.metadata, await asyncio.to_thread(signature, body.text)
+    await job.services.catalog.signatures.add(metadata.scope, Signature(metadata.id, job.run.part_id("structure"), hashes))
 
 
 async def _blocks(body: Body, pieces: list[Piece], title: str, job: Job) -> AsyncIterator[list[Chunk]]:

@@ -1,10 +1,11 @@
 """The words that differ between two spans."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
+from streams.records import EditKind
 from streams.structure.comparison.order import in_order
 from streams.structure.comparison.words import Words, wording
 
@@ -13,7 +14,6 @@ _MOST_CELLS = 400_000_000
 """Aligning takes a bit for each two words. A larger stretch with no phrase in common counts as replaced."""
 _PAUSES = frozenset(".;:,!?、")
 
-EditKind = Literal["wording", "reference", "moved"]
 
 
 class Edit(NamedTuple):

@@ -1,18 +1,18 @@
 """Compares two texts: which unit became which, and which words changed in it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Iterator, Sequence, Sized
+from typing import NamedTuple, get_args
 
+from streams.records import ChangeKind, UnitKind
 from streams.structure.comparison.edits import Edit, edits
 from streams.structure.comparison.likeness import Terms, terms
 from streams.structure.comparison.order import in_order
 from streams.structure.comparison.pairing import Piece, links
-from streams.structure.comparison.units import Unit, UnitKind, heading_of, paragraphs, words_of
+from streams.structure.comparison.units import Unit, heading_of, paragraphs, words_of
 from streams.structure.comparison.words import words
 from streams.structure.provisions.tree import Provision
 
-Change = Literal["unchanged", "reworded", "renumbered", "renumbered+reworded", "inserted", "deleted"]
 
 
 class Version(NamedTuple):
@@ -45,12 +45,16 @@ class Pair(NamedTuple):
         return next(unit.kind for unit in (self.new, self.old) if unit)
 
     @property
-    def change(self) -> Change:
-        if self.old is None or self.new is None:
-            return "deleted" if self.old else "inserted"
-        if self.old.pinpoint == self.new.pinpoint:
-            return "reworded" if self.edits else "unchanged"
-        return "renumbered+reworded" if self.edits else "renumbered"
+    def change(self) -> ChangeKind:
+        return change_of(self.old, self.new, self.edits)
+
+
+def change_of(old: Unit | Provision | None, new: Unit | Provision | None, edits: Sized) -> ChangeKind:
+    if old is None or new is None:
+        return "deleted" if old else "inserted"
+    if old.pinpoint == new.pinpoint:
+        return "reworded" if edits else "unchanged"
+    return "renumbered+reworded" if edits else "renumbered"
 
 
 def compare(old: Version, new: Version) -> list[Pair]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from streams.records import UnitKind
 from streams.structure.clause_ids import id_at
 from streams.structure.comparison.edits import common_runs
 from streams.structure.comparison.words import Words, words
 
-UnitKind = Literal["clause", "recital", "annex", "text"]
 
 _NUMBER = "\0"
 _LINE_START = re.compile(r"(?:\A|\n)[#>*_\s]{0,12}+")

@@ -1,0 +1,1 @@
+"""Works and their versions: what changed, a provision's history, what that touches, and suggestions."""
