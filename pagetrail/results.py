@@ -22,6 +22,11 @@ from streams.operations.monitor.watch import Snapshot
 from streams.records import Box, DeadLetter, Evidence, Metadata, Passage, RowSchema, State
 from streams.search.hit import Hit
 from streams.search.rows import MergedRow
+from streams.structure.comparison.differences import Difference, Place, WordEdit
+from streams.versions.feed import FeedEntry
+from streams.versions.history import Wording
+from streams.versions.impact import Impact
+from streams.versions.suggestions import Suggestion
 
 __all__ = [
     "Answer",
@@ -32,13 +37,16 @@ __all__ = [
     "CollectionInfo",
     "DeadLetter",
     "DefinedTerm",
+    "Difference",
     "EntityHit",
     "Evidence",
     "Fact",
+    "FeedEntry",
     "Finding",
     "Flow",
     "Health",
     "Hit",
+    "Impact",
     "Key",
     "Listing",
     "Location",
@@ -48,6 +56,7 @@ __all__ = [
     "PageImage",
     "PageView",
     "Passage",
+    "Place",
     "Progress",
     "ProvisionView",
     "ReferenceView",
@@ -58,7 +67,10 @@ __all__ = [
     "State",
     "Status",
     "Stored",
+    "Suggestion",
     "Summary",
     "TermUse",
     "Upgrade",
+    "WordEdit",
+    "Wording",
 ]

@@ -87,7 +87,16 @@ class AsyncAdding(OfCollection):
             raise UsageError('Bytes need a name, such as name="report.pdf".')
         else:
             start = partial(self._ingest, await Feed(self._services, [file]).only(), treatment, id, NO_CHANGE)
-        return AsyncDocument._of(self._pipeline, await Batch(self._pipeline, self._scope, wait, listener).one(start))
+        ended = await Batch(self._pipeline, self._scope, wait, listener).one(start)
+        await self._suggest([ended])
+        return AsyncDocument._of(self._pipeline, ended)
+
+    async def _suggest(self, ended: Sequence[Status]) -> None:
+        from streams.versions.suggestions import notices_of
+
+        readable = [each.doc_id for each in ended if each.live_run_id and not each.work]
+        for notice in await notices_of(self._pipeline.view(self._scope), readable):
+            notices.warning(notice)
 
     async def add_all(
         self,
@@ -101,7 +110,7 @@ class AsyncAdding(OfCollection):
         **options: Unpack[Options],
     ) -> Listing[AsyncDocument]:
         """Adds every file in these places. With `prune`, deletes the documents whose files have gone from them."""
-        treatment, feed = await self._treatment(options), self._feed(places)
+        began, treatment, feed = now(), await self._treatment(options), self._feed(places)
         listing = await feed.listing()
         if id is not None and len(listing) != 1:
             raise UsageError(f"--id names one document, but there are {len(listing)} files.")
@@ -112,6 +121,7 @@ class AsyncAdding(OfCollection):
             partial(self._ingest, each, treatment, id, changes.get(at, NO_CHANGE)) for at, each in listing.items()
         ]
         ended = await Batch(self._pipeline, self._scope, wait, listener).run(starts)
+        await self._suggest([each for each in ended if (each.finished_at or 0) >= began])
         return Listing(AsyncDocument._of(self._pipeline, each) for each in ended)
 
     async def watch(
@@ -130,7 +140,7 @@ class AsyncAdding(OfCollection):
         async def take(files: Iterable[Found], listing: dict[str, Found]) -> None:
             changes = _from_manifest(manifest, listing)
             starts = [partial(self._ingest, f, treatment, None, changes.get(f.origin, NO_CHANGE)) for f in files]
-            await Batch(self._pipeline, self._scope, True, listener).run(starts)
+            await self._suggest(await Batch(self._pipeline, self._scope, True, listener).run(starts))
 
         last = await feed.listing()
         async with processing(self._pipeline):

@@ -7,6 +7,7 @@ from pagetrail.api.reading import AsyncReading, Reading
 from pagetrail.api.redoing import AsyncRedoing, Redoing
 from pagetrail.api.rows import AsyncRows, Rows
 from pagetrail.api.searching import AsyncSearching, Searching
+from pagetrail.api.versions import AsyncVersions, Versions
 
 
 class AsyncCollection(
@@ -17,6 +18,7 @@ class AsyncCollection(
     AsyncProvisions,
     AsyncGraph,
     AsyncRows,
+    AsyncVersions,
 ):
     """It comes into being with its first document."""
 
@@ -32,6 +34,7 @@ class Collection(
     Provisions,
     Graph,
     Rows,
+    Versions,
 ):
     """It comes into being with its first document."""
 

@@ -52,4 +52,6 @@ class OfCollection(OfLibrary):
     async def _view_of_all_versions(self, **only: Unpack[Only]) -> View:
         """For a list of what is stored, which leaves versions out only if it is asked about a day."""
         wanted = selection(**only)
-        return await self._pipeline.view(self._scope, wanted if only.get("as_of") else wanted._replace(as_of=None)).check()
+        return await self._pipeline.view(
+            self._scope, wanted if only.get("as_of") else wanted._replace(as_of=None)
+        ).check()

@@ -26,7 +26,9 @@ class AsyncVersions(OfCollection):
     async def works(self) -> list[str]:
         """Their names, in order."""
         view = self._pipeline.view(self._scope)
-        entries = [await view.entry(each) async for each in self._services.catalog.attributes.having(self._scope, "$work")]
+        entries = [
+            await view.entry(each) async for each in self._services.catalog.attributes.having(self._scope, "$work")
+        ]
         return sorted({entry.details.work for entry in entries if entry and entry.details.work})
 
     async def versions(self, work: str, *, as_of: date | str | None = None) -> Listing[AsyncDocument]:

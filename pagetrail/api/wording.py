@@ -8,9 +8,21 @@ from streams.documents.filters import loaded
 from streams.names import nearest
 from streams.notices import collected, collecting, warning
 from streams.text.spans import ranges as page_ranges
+from streams.text.spreadsheets import CSV, XLSX
 from streams.text.spreadsheets import shown as shown_value
 
-__all__ = ["all_filters", "collected", "collecting", "nearest", "page_ranges", "shown_value", "typed_value", "warning"]
+__all__ = [
+    "CSV",
+    "XLSX",
+    "all_filters",
+    "collected",
+    "collecting",
+    "nearest",
+    "page_ranges",
+    "shown_value",
+    "typed_value",
+    "warning",
+]
 
 
 def all_filters(written: Sequence[str]) -> dict[str, Any] | None:

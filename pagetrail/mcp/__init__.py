@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated
 
 from mcp.server.mcpserver import Image, MCPServer
@@ -11,7 +12,7 @@ from pydantic import Field
 
 from pagetrail import AsyncCollection, AsyncLibrary, __version__
 from pagetrail.errors import PagetrailError
-from pagetrail.mcp import provisions, results
+from pagetrail.mcp import provisions, results, versions
 from pagetrail.mcp.parameters import After, AsOf, Collection, DocId, InDocument, Limit, Where
 
 INSTRUCTIONS = (
@@ -77,7 +78,8 @@ def create_server(library: AsyncLibrary, default: str) -> MCPServer:
     ) -> results.Passage:
         """Read one whole clause of a document."""
         with reading(collection) as of:
-            return results.clause(await (await of.document(doc_id)).clause(clause_id))
+            document = await of.document(doc_id)
+            return replace(results.clause(await document.clause(clause_id)), caution=document.caution)
 
     @tool
     async def get_page_image(
@@ -105,4 +107,5 @@ def create_server(library: AsyncLibrary, default: str) -> MCPServer:
             return results.Documents(listed, found.next, found.warnings)
 
     provisions.add_tools(tool, reading)
+    versions.add_tools(tool, reading)
     return server

@@ -16,6 +16,8 @@ class Passage:
     page_nums: list[int]
     start_pos: int
     end_pos: int
+    caution: str | None = None
+    """Of a clause that is read from a version out of force."""
 
 
 @dataclass

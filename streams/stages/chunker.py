@@ -44,8 +44,8 @@ async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
         pieces, title = structure.pieces, structure.title or job.run.stored.title
         artifacts = Artifacts(job.services, job.run)
         await artifacts.put_body(body, offsets)
-        writer = StructureWriter(body.text, structure)
         await _sign(body, job)
+        writer = StructureWriter(body.text, structure)
         async for block in _blocks(body, pieces, title, job):
             await artifacts.put_block(block, offsets)
             writer.place(block)
@@ -63,7 +63,9 @@ async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
 
 async def _sign(body: Body, job: Job) -> None:
     metadata, hashes = job.run.metadata, await asyncio.to_thread(signature, body.text)
-    await job.services.catalog.signatures.add(metadata.scope, Signature(metadata.id, job.run.part_id("structure"), hashes))
+    await job.services.catalog.signatures.add(
+        metadata.scope, Signature(metadata.id, job.run.part_id("structure"), hashes)
+    )
 
 
 async def _blocks(body: Body, pieces: list[Piece], title: str, job: Job) -> AsyncIterator[list[Chunk]]:

@@ -42,7 +42,9 @@ async def source(services: Services, run: Run) -> Source:
         found = await asyncio.to_thread(analyse, Body(text), Chunker())
         provisions, references = found.provisions, found.references
     by_id = {each.provision_id: each for each in provisions}
-    cited = [Cited(each.start_pos, each.end_pos, by_id[each.target_id]) for each in references if each.target_id in by_id]
+    cited = [
+        Cited(each.start_pos, each.end_pos, by_id[each.target_id]) for each in references if each.target_id in by_id
+    ]
     chunks = [each async for each in Artifacts(services, run).chunks()] if run.stored.page_count else []
     lines = {line.start_pos: line for chunk in chunks for line in chunk.lines}
     return Source(run.metadata.id, text, provisions, cited, [lines[start] for start in sorted(lines)])
@@ -65,5 +67,7 @@ async def differences(view: View, old_id: str, new_id: str, whole_text: bool) ->
         return found
     listed = of_provisions(found)
     if len(listed) < len(found) and (others := sum(each.kind == "text" and bool(each.edits) for each in found)):
-        view.warn(f"Paragraphs outside the provisions, such as headings, differ too: {others:,}. --whole-text lists them.")
+        view.warn(
+            f"Paragraphs outside the provisions, such as headings, differ too: {others:,}. --whole-text lists them."
+        )
     return listed

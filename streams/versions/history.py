@@ -38,7 +38,11 @@ async def history(view: View, written: str) -> list[Wording]:
     doc_id, provision = await _named(view, written)
     doc_ids = await _versions(view, doc_id)
     steps = [await comparison(view, old, new) for old, new in pairwise(doc_ids)]
-    sources = [steps[0].old, *(step.new for step in steps)] if steps else [await source(view.services, await view.live(doc_id))]
+    sources = (
+        [steps[0].old, *(step.new for step in steps)]
+        if steps
+        else [await source(view.services, await view.live(doc_id))]
+    )
     start = doc_ids.index(doc_id)
     held: dict[int, list[Provision]] = {start: [provision]}
     for at in range(start, 0, -1):
@@ -81,7 +85,9 @@ async def _versions(view: View, doc_id: str) -> list[str]:
         if each.doc_id == doc_id or (each.effective and each.structure):
             kept.append(each.doc_id)
         else:
-            view.warn(f"{each.doc_id} is left out: it {'cannot be read' if each.effective else 'has no effective date'}.")
+            view.warn(
+                f"{each.doc_id} is left out: it {'cannot be read' if each.effective else 'has no effective date'}."
+            )
     return kept
 
 

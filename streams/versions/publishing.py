@@ -95,7 +95,9 @@ class Publisher:
             if not key.startswith(kept)
         }
         due = [record for record in wanted if not _is_published(record, standing.pop(record.change_id, None))]
-        gone = [replace(without_words(each.record), withdrawn=True, revision=begun.revision) for each in standing.values()]
+        gone = [
+            replace(without_words(each.record), withdrawn=True, revision=begun.revision) for each in standing.values()
+        ]
         records = [*gone, *due]
         for first in range(0, len(records), BATCH):
             await self._publish(scope, records[first : first + BATCH])

@@ -1,7 +1,8 @@
 """Says when a document looks like a version of another. Nothing changes until a person accepts that."""
 
 import shlex
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from datetime import date
 
 from msgspec import Struct
@@ -15,6 +16,7 @@ from streams.structure.comparison.dates import Role, dates, effective_day
 from streams.structure.comparison.signature import ALIKE, shared
 
 _ALIKE_WITH_ONE_TITLE = 0.05
+_MOST_NOTICES = 3
 
 
 class QuotedDate(Struct, kw_only=True):
@@ -47,7 +49,9 @@ class Suggestion(Candidate, kw_only=True):
         for each in (self, self.version_of):
             lines.append(f"  {each.doc_name} takes effect on {each.effective or 'a day that its text leaves open'}.")
             lines += [f"    {found.role} {found.date}: {' '.join(found.quote.split())}" for found in each.dates]
-        options = [name for name, each in (("effective", self), ("other-effective", self.version_of)) if not each.effective]
+        options = [
+            name for name, each in (("effective", self), ("other-effective", self.version_of)) if not each.effective
+        ]
         command = " ".join(["pagetrail accept", shlex.quote(self.doc_id), *(f"--{name} DATE" for name in options)])
         return "\n".join([*lines, f"  To accept: {command}"])
 
@@ -82,6 +86,19 @@ async def suggestions(view: View) -> AsyncIterator[Suggestion]:
         back = found.get(each.version_of.doc_id)
         if not (back and back.version_of.doc_id == doc_id and came[back.doc_id] > came[doc_id]):
             yield each
+
+
+async def notices_of(view: View, doc_ids: Sequence[str]) -> list[str]:
+    """What to tell whoever has just added these documents."""
+    found: list[Suggestion] = []
+    for doc_id in reversed(doc_ids):
+        if any(each.version_of.doc_id == doc_id for each in found):
+            continue
+        with suppress(NotFound):  # It was deleted meanwhile.
+            found += filter(None, [await suggestion(view, doc_id)])
+        if len(found) > _MOST_NOTICES:
+            return [*(each.notice for each in found[:-1]), "`pagetrail suggestions` lists more."]
+    return [each.notice for each in found]
 
 
 async def accepted(

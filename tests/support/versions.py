@@ -33,3 +33,15 @@ def changes(old, new, kind="clause"):
         for pair in compare(version(old), version(new))
         if pair.kind == kind
     ]
+
+
+APPEALS = "Appeals\nAn appeal against a penalty under Article {} lies to the harbour court, whose ruling is final."
+FIRST = law(SCOPE, REFUNDS, LUGGAGE, FINES, APPEALS.format(4))
+SECOND = law(SCOPE, TICKETS, REFUNDS, LUGGAGE, FINES.replace("5000", "9000"), APPEALS.format(5))
+THIRD = law(SCOPE, TICKETS, REFUNDS, FINES.replace("5000", "9000"), APPEALS.format(4))
+
+
+async def add(collection, doc_id, text, effective=None, **details):
+    """As a version of the work `ferries`, if it has a date."""
+    details = {"work": "ferries" if effective else None, "effective": effective, **details}
+    return await collection.add(text.encode(), name=f"{doc_id}.txt", id=doc_id, **{"flow": "search-only", **details})

@@ -1,6 +1,7 @@
 """Commands for the versions of a law."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
@@ -95,9 +96,8 @@ def diff(
     found = run_in(user, collection, lambda of: of.diff(old, new, whole_text=whole_text))
     _print(found, as_json, _show_difference, "Neither document has any text.")
     if found and not as_json:
-        from pagetrail.api.wording import diff_summary
-
-        say(f"{diff_summary(found)}.", "dim", stderr=True)
+        counts = Counter(each.change for each in found).most_common()
+        say(", ".join(f"{number:,} {change}" for change, number in counts) + ".", "dim", stderr=True)
     return None
 
 

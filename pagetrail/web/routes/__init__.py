@@ -1,7 +1,19 @@
 """The API, one file a subject. Each route is a thin call into the public API."""
 
-from pagetrail.web.routes import collections, content, documents, flows, graph, operations, provisions, rows, searching
+from pagetrail.web.routes import (
+    collections,
+    content,
+    documents,
+    flows,
+    graph,
+    operations,
+    provisions,
+    rows,
+    searching,
+    versions,
+)
 
 ROUTERS = [
-    each.router for each in (collections, documents, content, provisions, searching, graph, rows, flows, operations)
+    each.router
+    for each in (collections, documents, content, provisions, versions, searching, graph, rows, flows, operations)
 ]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from pagetrail.api.wording import FILE_KINDS
+from pagetrail.api.wording import CSV, XLSX
 from pagetrail.results import Difference, FeedEntry, Impact, Status, Suggestion, Wording
 from pagetrail.web.access import TheCollection
 from pagetrail.web.parameters import LONGEST_ID, AfterCount, AsOf, DocId, Limit, Selected, Words
@@ -15,6 +15,7 @@ from pagetrail.web.replies import Routes, Warned, attachment, binary, cut
 router = Routes("versions")
 
 LONGEST_NAME = 1000
+FILE_KINDS = {"csv": CSV, "xlsx": XLSX, "html": "text/html"}
 
 Old = Annotated[str, Query(max_length=LONGEST_ID, description="The earlier document's id.")]
 New = Annotated[str, Query(max_length=LONGEST_ID, description="The later document's id.")]

@@ -1,4 +1,4 @@
-"""A comparison as its reader gets it: each pair and each edit with its words, its pinpoint and its place on the page."""
+"""A comparison as its reader gets it: each pair and edit with its words, its pinpoint and its place on the page."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -57,7 +57,12 @@ class Difference(Struct, kw_only=True):
     @property
     def notes(self) -> list[str]:
         """What a person is told beside `change`."""
-        flags = {"moved": self.moved, "split": self.split, "merged": self.merged, "references only": self.references_only}
+        flags = {
+            "moved": self.moved,
+            "split": self.split,
+            "merged": self.merged,
+            "references only": self.references_only,
+        }
         return [name for name, is_so in flags.items() if is_so]
 
 

@@ -15,7 +15,6 @@ _MOST_CELLS = 400_000_000
 _PAUSES = frozenset(".;:,!?、")
 
 
-
 class Edit(NamedTuple):
     """`old_text[old_start:old_end]` became `new_text[new_start:new_end]`. One of the two may be empty."""
 

@@ -14,7 +14,6 @@ from streams.structure.comparison.words import words
 from streams.structure.provisions.tree import Provision
 
 
-
 class Version(NamedTuple):
     text: str
     provisions: Sequence[Provision] = ()

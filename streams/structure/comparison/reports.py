@@ -60,11 +60,6 @@ def report(differences: Sequence[Difference], heading: Heading, format: str) -> 
     return spreadsheets.as_csv(_COLUMNS, rows).encode("utf-8-sig")
 
 
-def summary(differences: Sequence[Difference]) -> str:
-    counts = Counter(each.change for each in differences)
-    return ", ".join(f"{count:,} {change}" for change, count in counts.most_common()) or "No text"
-
-
 def _row(each: Difference) -> list[spreadsheets.Cell]:
     places = (each.old_place, each.new_place)
     edits = [
@@ -84,7 +79,7 @@ def _redline(differences: Sequence[Difference], heading: Heading) -> str:
         old=escape(heading.old),
         new=escape(heading.new),
         style=_STYLE,
-        summary=summary(differences),
+        summary=", ".join(f"{n:,} {change}" for change, n in Counter(e.change for e in differences).most_common()),
         warnings="".join(f"<p>{escape(each)}</p>" for each in heading.warnings),
         rows="\n".join(map(_table_row, differences)),
     )

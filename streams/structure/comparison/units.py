@@ -10,7 +10,6 @@ from streams.structure.clause_ids import id_at
 from streams.structure.comparison.edits import common_runs
 from streams.structure.comparison.words import Words, words
 
-
 _NUMBER = "\0"
 _LINE_START = re.compile(r"(?:\A|\n)[#>*_\s]{0,12}+")
 _LABEL = re.compile(r"[#>*_\s]{0,12}+(\(\d{1,4}\)|(?i:annex|schedule|appendix) [\dIVXLC]{1,6}\b|附[件录表]\w{0,2})")
