@@ -1,12 +1,13 @@
-"""Each run's glossary, built once in a process from the run's stored text."""
+"""Each run's glossary, built once in a process from the run's stored text and structure."""
 
 import asyncio
 from weakref import WeakKeyDictionary
 
 from streams.catalog.entries import Run
-from streams.documents.artifacts import Artifacts
+from streams.documents.provisions.stored import structure_of
 from streams.extraction.glossary import Glossary
 from streams.services import Services
+from streams.structure.analysis import Structure
 
 _KEPT = 64
 """More than the runs whose chunks one worker handles side by side."""
@@ -29,7 +30,8 @@ async def of(services: Services, run: Run) -> Glossary:
         del entries[next(iter(entries))]
     async with entry.building:
         if entry.glossary is None:
-            artifacts = Artifacts(services, run)
-            clause_ids = [chunk.passage.clause_id async for chunk in artifacts.chunks() if chunk.passage.clause_id]
-            entry.glossary = await asyncio.to_thread(Glossary, await artifacts.text(), clause_ids)
+            stored = await structure_of(services, run)
+            references = await stored.references()
+            structure = Structure(run.title, [], [], stored.provisions, stored.divisions, [*references], stored.names)
+            entry.glossary = await asyncio.to_thread(Glossary, await stored.text(), structure)
         return entry.glossary

@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import takewhile
 from typing import Generic, TypeVar
 
 from streams.catalog.duties import FoundDuty
+from streams.extraction.citations import Citations
 from streams.extraction.duties.document import Document
 from streams.extraction.duties.english.parties import is_actor_word
 from streams.extraction.duties.finding import find
@@ -18,7 +19,6 @@ from streams.extraction.patterns.short_forms import ShortForm, as_short_form, in
 from streams.extraction.spelling import name_key
 from streams.records import Passage
 from streams.structure.analysis import Structure
-from streams.structure.clause_ids import ClauseId, spellings
 from streams.text.scripts import UNSPACED
 
 T = TypeVar("T", Definition, ShortForm)
@@ -31,7 +31,6 @@ _LONGEST_TERM = 32
 _BINDING = re.compile(r"\b(?:shall|must|SHALL|MUST)\b|应当|應當|不得(?![不了])|必须|应[支符满具提采按包]")
 _CHARACTERS_A_DUTY = 2500
 """A text that says "shall" or 应当 at least this often lays down rules."""
-_LONGEST_RANGE = 30
 _OPENING_WORDS = 8
 _PREPOSITIONS = ("of", "to", "by", "for", "with", "from", "about", "that", "which", "between")
 
@@ -59,7 +58,7 @@ class _Spans(Generic[T]):
 class Glossary:
     """Follows from the text and its structure alone, so every worker builds the same one."""
 
-    def __init__(self, text: str = "", clause_ids: Sequence[str] = (), structure: Structure | None = None) -> None:
+    def __init__(self, text: str = "", structure: Structure | None = None) -> None:
         prose = Prose(text)
         bracketed = [*introduced(prose)]
         defined = [*definitions(prose), *[each for each in bracketed if isinstance(each, Definition)]]
@@ -78,8 +77,7 @@ class Glossary:
         }
 
         self.lays_down_rules = sum(1 for _ in scan(_BINDING, text)) * _CHARACTERS_A_DUTY >= max(len(text), 1)
-        self._clause_ids = [*dict.fromkeys(clause_ids)]
-        self._places = {clause_id: place for place, clause_id in enumerate(self._clause_ids)}
+        self.citations = Citations(structure)
 
         self.register = find(Document(text, prose, structure), self.is_actor, self.lays_down_rules)
         self._longest_duty = max((each.end_pos - each.start_pos for each in self.register.duties), default=0)
@@ -122,19 +120,6 @@ class Glossary:
             if found:
                 yield self._terms[found], tokens[at].start(), tokens[at + len(found) - 1].end()
             at += len(found) if found else 1
-
-    def clause(self, cited: ClauseId) -> str | None:
-        """The id under which the document holds this clause, if it does."""
-        return next((each for each in spellings(cited) if each in self._places), None)
-
-    def between(self, first: str, last: str) -> list[str]:
-        """The clauses within a range, unless it is too wide to say anything about each."""
-        within = range(self._places[first] + 1, self._places[last])
-        return [self._clause_ids[place] for place in within] if len(within) <= _LONGEST_RANGE else []
-
-    def before(self, clause_id: str) -> str | None:
-        place = self._places.get(clause_id)
-        return self._clause_ids[place - 1] if place else None
 
 
 def _cased(named: Collection[str], text: str) -> set[str]:

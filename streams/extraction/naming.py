@@ -4,11 +4,12 @@ import re
 
 from streams.extraction import terms
 from streams.extraction.glossary import Glossary
-from streams.extraction.patterns.prose import Prose
-from streams.extraction.patterns.references import THIS, Reference, references
 from streams.extraction.spelling import name_key, tidy, without_article
 from streams.records import Passage, Term
-from streams.structure.clause_ids import BARE, CHINESE_DIVISION, ClauseId, id_at
+from streams.structure.citations.addresses import Address
+from streams.structure.citations.typed import alone
+from streams.structure.clause_ids import CHINESE_DIVISION
+from streams.structure.provisions.tree import Provision
 from streams.text.numerals import CHINESE
 
 _THIS_DOCUMENT = re.compile(
@@ -37,38 +38,40 @@ def _named(name: str, glossary: Glossary) -> Term:
 def law(name: str, passage: Passage, glossary: Glossary) -> Term | None:
     """The document itself if the name is its title. None for "the Act", unless the document says which."""
     found = _named(name, glossary)
-    if name == THIS or found.value == terms.entity(passage.title).value:
+    if found.value == terms.entity(passage.title).value:
         return terms.document(passage.doc_id, passage.title)
     return None if _ONLY_A_KIND.fullmatch(found.label or "") else found
 
 
-def _own_clause(cited: ClauseId, passage: Passage, glossary: Glossary) -> Term:
-    return terms.clause(passage.doc_id, glossary.clause(cited) or cited.text)
+def provision(doc_id: str, root: Provision) -> Term:
+    """The node of a clause, recital, annex or heading."""
+    if root.clause_id:
+        return terms.clause(doc_id, root.clause_id)
+    return terms.urn("clause", doc_id, name_key(root.pinpoint), label=root.pinpoint)
 
 
-def cited(reference: Reference, passage: Passage, glossary: Glossary) -> Term | None:
+def cited(name: str | None, address: Address, passage: Passage, glossary: Glossary) -> Term | None:
     """The clause, in this document or in the law that is named. None if that law cannot be told."""
-    owner = law(reference.law or THIS, passage, glossary)
-    if owner and terms.kind_of(owner) == "document":
-        return _own_clause(reference.id, passage, glossary)
-    return owner and terms.cited_clause(owner.label or "", reference.id.text)
+    owner = law(name, passage, glossary) if name else None
+    if name and not (owner and terms.kind_of(owner) == "document"):
+        return owner and terms.cited_clause(name, address.head)
+    held = glossary.citations.held(address)
+    return provision(passage.doc_id, held) if held else terms.clause(passage.doc_id, address.head)
 
 
 def _clause(name: str, passage: Passage, glossary: Glossary) -> Term | None:
-    if (alone := id_at(name)) and alone.id.style == BARE:
-        is_clause = alone.end_pos == len(name) and "." in name and glossary.clause(alone.id)
-        return _own_clause(alone.id, passage, glossary) if is_clause else None
-    # The space keeps the name from being read as a heading.
-    found = [*references(f" {name}")]
-    if len(found) != 1 or (found[0].start, found[0].end) != (1, len(name) + 1):
+    """For a name that is one citation and nothing else."""
+    if not (found := alone(name)):
         return None
-    [reference] = found
-    if reference.law is None and glossary.clause(reference.id) != (passage.clause_id or ""):
+    law_name, address = found
+    held = glossary.citations.held(address)
+    if law_name is None and not (held and held.clause_id == passage.clause_id):
         # A model may write "Article 5" where the text says whose Article 5 it is.
-        in_text = [each for each in references(Prose(passage.content).text) if each.id.text == reference.id.text]
-        if len({each.law for each in in_text}) == 1:
-            reference = in_text[0]
-    return cited(reference, passage, glossary) or terms.clause(passage.doc_id, name)
+        in_text = {e.law for e in glossary.citations.within(passage) if e.address and e.address.head == address.head}
+        law_name = in_text.pop() if len(in_text) == 1 else None
+    if not (address.word or held or law_name):  # Any number, such as 2.5.
+        return None
+    return cited(law_name, address, passage, glossary) or terms.clause(passage.doc_id, name)
 
 
 def here(passage: Passage) -> Term:

@@ -1,20 +1,15 @@
 """Definitions and relationships by rules, with no language model."""
 
-import re
 from collections.abc import Iterator
 
 from streams.extraction import naming, terms
 from streams.extraction.duties import facts
 from streams.extraction.findings import Finding
 from streams.extraction.glossary import Glossary
-from streams.extraction.patterns.laws import laws
 from streams.extraction.patterns.prose import Prose
-from streams.extraction.patterns.references import Reference, references
 from streams.records import Passage, Term
-
-_PRECEDING_CLAUSE = re.compile(
-    r"(?<![目提以之])前条(?![件例款约])|\bthe (?:preceding|previous) (?:Article|[Ss]ection|[Cc]lause)\b"
-)
+from streams.structure.citations.addresses import Reference
+from streams.structure.citations.laws import laws
 
 
 def find(passage: Passage, glossary: Glossary, definitions: bool = True, relationships: bool = True) -> list[Finding]:
@@ -22,7 +17,7 @@ def find(passage: Passage, glossary: Glossary, definitions: bool = True, relatio
     if relationships:
         prose = Prose(passage.content)
         found += [
-            *_cited(prose, passage, glossary),
+            *_cited(passage, glossary),
             *facts.stated(glossary.duties_in(passage), passage, glossary),
             *_uses(prose, passage, glossary),
         ]
@@ -31,7 +26,7 @@ def find(passage: Passage, glossary: Glossary, definitions: bool = True, relatio
 
 def citations(passage: Passage, glossary: Glossary) -> list[Finding]:
     """Only the references to clauses and laws."""
-    return [*_cited(Prose(passage.content), passage, glossary)]
+    return [*_cited(passage, glossary)]
 
 
 def _defined(passage: Passage, glossary: Glossary) -> Iterator[Finding]:
@@ -50,33 +45,30 @@ def _defined(passage: Passage, glossary: Glossary) -> Iterator[Finding]:
         yield Finding(terms.entity(name), terms.SHORT_FORM, terms.literal(short), *within(start, end))
 
 
-def _targets(reference: Reference, passage: Passage, glossary: Glossary) -> list[Term]:
-    """A clause that the document lacks, cited without a law, is most likely some other law's."""
-    held = glossary.clause(reference.id)
-    if not (held or reference.law) or not (target := naming.cited(reference, passage, glossary)):
-        return []
-    since = reference.since and glossary.clause(reference.since)
-    within = glossary.between(since, held) if since and held and terms.kind_of(target) == "clause" else []
-    return [*[terms.clause(passage.doc_id, clause_id) for clause_id in within], target]
+def _targets(reference: Reference, passage: Passage, glossary: Glossary) -> Iterator[Term]:
+    """The clause, and the law too where the words give its full name."""
+    if not reference.law:
+        if held := glossary.citations.target(reference):
+            yield naming.provision(passage.doc_id, held)
+        return
+    law = naming.law(reference.law, passage, glossary)
+    if reference.address and (clause := naming.cited(reference.law, reference.address, passage, glossary)):
+        yield clause
+    words = passage.content[reference.start_pos - passage.start_pos : reference.end_pos - passage.start_pos]
+    if law and terms.kind_of(law) == "entity" and (not reference.address or any(laws(words))):
+        yield law
 
 
-def _cited(prose: Prose, passage: Passage, glossary: Glossary) -> Iterator[Finding]:
-    found = [
-        (target, reference.start, reference.end)
-        for reference in references(prose.text)
-        for target in _targets(reference, passage, glossary)
-    ]
-    for name, start, end in laws(prose.text):
-        if (law := naming.law(name, passage, glossary)) and terms.kind_of(law) == "entity":
-            found.append((law, start, end))
-    if before := passage.clause_id and glossary.before(passage.clause_id):
-        found += [
-            (terms.clause(passage.doc_id, before), *each.span()) for each in _PRECEDING_CLAUSE.finditer(prose.text)
-        ]
+def _cited(passage: Passage, glossary: Glossary) -> Iterator[Finding]:
     here = naming.here(passage)
-    for target, start, end in found:
-        if target.value != here.value:
-            yield Finding(here, terms.REFERS_TO, target, *prose.original(*prose.phrase(start, end)))
+    for reference in glossary.citations.within(passage):
+        start, end = (
+            reference.start_pos - passage.start_pos,
+            min(reference.end_pos, passage.end_pos) - passage.start_pos,
+        )
+        for target in _targets(reference, passage, glossary):
+            if target.value != here.value:
+                yield Finding(here, terms.REFERS_TO, target, start, end)
 
 
 def _uses(prose: Prose, passage: Passage, glossary: Glossary) -> Iterator[Finding]:

@@ -9,17 +9,20 @@ from streams.errors import UsageError
 from streams.graph import facts as graph
 from streams.graph import lookup, rdf
 from streams.graph.graphml import graphml
+from streams.graph.joining import Joiner
 from streams.stores.graph import Pattern
 
 FORMATS = ("nquads", "turtle", "graphml", "akn")
 
 
 async def _rdf(view: View, form: str, only: str | None) -> AsyncIterator[str]:
+    joiner = Joiner(view)
     async for run in view.shown_runs():
         stated = graph.joined(
             [each async for each in view.services.stores.graph.match(view.scope, Pattern(run_id=run.run_id))]
         )
-        plain = (triple for each in stated for triple in rdf.plain(each.triple, run))
+        joined = [await joiner.joined(each.triple) for each in stated]
+        plain = (triple for each in joined for triple in rdf.plain(each, run))
         wanted = (triple for triple in plain if only is None or (triple.g or "") == only)
         yield await asyncio.to_thread(rdf.turtle if form == "turtle" else rdf.nquads, wanted)
 

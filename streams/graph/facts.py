@@ -11,6 +11,7 @@ from streams.documents.view import View
 from streams.errors import UsageError
 from streams.extraction import terms
 from streams.graph import lookup
+from streams.graph.joining import Joiner
 from streams.records import Evidence, Term, Triple
 from streams.stores.graph import DEFAULT_GRAPH, Pattern, Statement, quad_key
 
@@ -127,7 +128,13 @@ async def _of_entities(view: View, patterns: list[Pattern]) -> list[Statement]:
 
 async def triples(view: View, wanted: Filter, after: Place | None = None) -> AsyncIterator[tuple[Place, Triple]]:
     """Holds only one document's statements at a time, or those of the subject or object that was asked for."""
-    after, patterns = after or Place(), await _patterns(view, wanted)
+    joiner = Joiner(view)
+    async for place, triple in _stated(view, wanted, after or Place()):
+        yield place, await joiner.joined(triple)
+
+
+async def _stated(view: View, wanted: Filter, after: Place) -> AsyncIterator[tuple[Place, Triple]]:
+    patterns = await _patterns(view, wanted)
     selected = await view.selected()
     several = selected.all_but or len(selected.ids) > 1
     if several and (wanted.subject is not None or wanted.object is not None):

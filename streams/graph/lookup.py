@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable
 
+from streams.documents.provisions.citing import LONGEST_CITATION, find
+from streams.documents.provisions.laws import Laws
 from streams.documents.view import View
 from streams.errors import UsageError
-from streams.extraction import terms
-from streams.extraction.patterns.references import references
-from streams.extraction.spelling import name_key, tidy, without_article, words_key
-from streams.names import printable, scope_key
+from streams.extraction import naming, terms
+from streams.extraction.spelling import tidy, without_article, words_key
+from streams.graph.joining import as_others_cite
+from streams.names import printable
 from streams.records import RETRIEVAL_GRAPH, SOURCE_GRAPH, Term
 from streams.stores.graph import DEFAULT_GRAPH, Pattern, term_key
-from streams.structure.clause_ids import canonical, mentions, spellings
+from streams.structure.citations.typed import parse
+from streams.structure.clause_ids import canonical
 
 _IRI = re.compile(r"<?((?:urn:|https?://)[^\s<>]+)>?")
 _LONGEST_NAME = 4000
@@ -50,33 +53,17 @@ async def _labelled(view: View, name: str) -> list[Term]:
 
 
 async def _of_a_law(view: View, name: str) -> list[Term]:
-    """For a name such as 劳动合同法第十四条: that clause as others cite it, and in each document with that title."""
-    cited = [each for each in references(f" {name}") if each.law and (each.start, each.end) == (1, len(name) + 1)]
-    if len(cited) == 1:
-        law, clause = cited[0].law or "", cited[0].id
-    elif (last := [*mentions(name)][-1:]) and last[0].start_pos and last[0].end_pos == len(name):
-        law, clause = name[: last[0].start_pos], last[0].id
-    else:
+    """For a name such as 劳动合同法第十四条: that clause as others cite it, and in each document that has the name."""
+    if len(name) > LONGEST_CITATION or not (citation := parse(name)).law or len(citation.addresses) != 1:
         return []
-    long_forms = [term.label or law for term in await _labelled(view, law.strip()) if terms.kind_of(term) == "entity"]
-    found = [terms.cited_clause(each, clause.text) for each in (law, *long_forms)]
-    keys = {name_key(each) for each in (law, *long_forms)}
-    async for doc_id, entry in view.services.catalog.documents.scan(scope_key(view.scope)):
-        if entry.live and name_key(entry.live.title or "") in keys:
-            found += [terms.clause(doc_id, clause_id) for clause_id in spellings(clause)]
+    law, [address] = citation.law.strip("《》"), citation.addresses
+    long_forms = [term.label or law for term in await _labelled(view, law) if terms.kind_of(term) == "entity"]
+    found = [terms.cited_clause(each, address.head) for each in (law, *long_forms)]
+    for each in dict.fromkeys((law, *long_forms)):
+        for structure, provision in await find(Laws(view), citation._replace(law=each)):
+            *_, root = structure.tree.lineage(provision)
+            found.append(naming.provision(structure.run.metadata.id, root))
     return found
-
-
-async def as_others_cite(view: View, term: Term) -> list[Term]:
-    """Other documents know a document, and its clauses, only by its title."""
-    if terms.kind_of(term) not in ("document", "clause") or not (parts := terms.parts_of(term)):
-        return []
-    entry = await view.services.catalog.document(view.scope, parts[0])
-    if not (entry and entry.live and entry.live.title):
-        return []
-    return [
-        terms.cited_clause(entry.live.title, parts[1]) if parts[1:] and parts[1] else terms.entity(entry.live.title)
-    ]
 
 
 async def nodes(view: View, name: str) -> list[Term]:
@@ -94,7 +81,9 @@ async def nodes(view: View, name: str) -> list[Term]:
 
 async def objects(view: View, name: str) -> list[Term]:
     values = [terms.literal(_typed(name), datatype) for datatype in (None, *_DATATYPES)]
-    return [*await nodes(view, name), *values]
+    found = await nodes(view, name)
+    cited = [each for term in found if terms.kind_of(term) == "clause" for each in await as_others_cite(view, term)]
+    return _distinct([*found, *cited, *values])
 
 
 async def predicates(view: View, name: str) -> list[Term]:

@@ -13,8 +13,7 @@ def chunked(text, doc_id="law", title="Records Act", **options):
     body = text if isinstance(text, Body) else Body(text)
     structure = analyse(body, Chunker(**options))
     made = [*chunks(body, structure.pieces, Metadata(doc_id, "user", "main", "run"), doc_id, title)]
-    clause_ids = [chunk.passage.clause_id for chunk in made if chunk.passage.clause_id]
-    return made, Glossary(body.text, clause_ids, structure)
+    return made, Glossary(body.text, structure)
 
 
 def register(text):

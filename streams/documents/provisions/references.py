@@ -1,6 +1,6 @@
 """What a document cites and what cites a provision. Each target is looked up now, among the laws that are stored."""
 
-from collections.abc import AsyncGenerator, Iterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -144,21 +144,26 @@ async def to_citation(view: View, written: str) -> list[ReferenceView]:
 
 
 async def _to(resolver: Resolver, wanted: Target, lacking: Address | None) -> list[ReferenceView]:
+    return [await resolver.resolved(*each) async for each in leading_to(resolver, wanted, lacking)]
+
+
+async def leading_to(
+    resolver: Resolver, wanted: Target, lacking: Address | None = None
+) -> AsyncIterator[tuple[Run, StoredReference, Target]]:
+    """The references to a provision and all inside it. `lacking` stands in for one that the law does not have."""
     provision, own = wanted.provision, wanted.structure
     key = provision.key if provision else lacking.key if lacking else None
     is_broad = key is None or (provision and provision.kind == "division")
     candidates = await _indexed(resolver, await resolver.targets.keys_of(wanted.doc_id), None if is_broad else key)
     if run := await resolver.sources.shown(wanted.doc_id):
         candidates += [(run, each) for each in await own.references() if not each.law]
-    found = []
     for run, reference in candidates:
         if reference.law:
             target = await resolver.target(run.metadata.id, reference, wanted.doc_id)
         else:
             target = Target(own, own.get(reference.target_id))
         if target and target.doc_id == wanted.doc_id and _is_inside(reference, target.provision, provision, key):
-            found.append(await resolver.resolved(run, reference, target))
-    return found
+            yield run, reference, target
 
 
 async def _unresolved(resolver: Resolver, law: str, address: Address | None) -> list[ReferenceView]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from streams.extraction.patterns.definitions import Definition
-from streams.extraction.patterns.laws import LAW
 from streams.extraction.patterns.prose import Prose
 from streams.extraction.spelling import without_article
+from streams.structure.citations.laws import LAW
 
 
 class ShortForm(NamedTuple):

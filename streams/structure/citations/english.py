@@ -34,7 +34,7 @@ _UNNUMBERED = re.compile(
 )
 BEGINS = (
     r"(?i:art(?:i|s?\b|\d)|s(?:ec|ub-?[pscr]|ched|s?\.|s? ?\d)|cl(?:au|\.)|rule|reg(?:ul|s?\b)|recital|par(?:a|ts? )"
-    r"|point|item|chapter|title|annex|appendi|exhibit|attachm|book |division)"
+    r"|pre(?:ced|vio)|point|item|chapter|title|annex|appendi|exhibit|attachm|book |division)"
 )
 """How every word that opens a citation begins."""
 
@@ -61,6 +61,7 @@ _ANCHOR = re.compile(
     rf"|of{SPACE}(?:this|these|the present){SPACE}(?:[A-Z]\w{{1,20}} ){{0,3}}\w{{1,20}}|here(?:of|to)\b)"
 )
 _OF_DEFINITION = re.compile(r",? of the definition of (?:the term )?[“\"‘']?(?=([\w -]{1,80}))")
+_BEFORE = re.compile(r"(?:preceding|previous) (?i:article|section|clause|(?P<paragraph>paragraph|subsection))\b")
 _MOST_ITEMS = 60
 _HEADING, _CLAUSE, _LOWER = 0, 1, 2
 
@@ -76,6 +77,9 @@ class _Group(NamedTuple):
 
 def phrase_at(text: str, position: int, end: int, style: str | None = None) -> Phrase | None:
     """The citations that start exactly here. With a `style`, the first number needs no word before it."""
+    if before := _BEFORE.match(text, position, end):
+        anchor: Anchor = "paragraphs before" if before["paragraph"] else "clauses before"
+        return Phrase(*before.span(), [Item(Address(), *before.span())], anchor)
     if not (found := _chain(text, position, end, style)):
         return None
     # In "Article 5 and Article 7 of that Directive", the law is that of both.

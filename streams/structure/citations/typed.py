@@ -12,6 +12,7 @@ from streams.structure.citations.owners import Owners
 from streams.structure.citations.phrases import cited
 from streams.structure.clause_ids import ANNEX_WORDS, BARE, division_at
 
+_MAY_CITE = re.compile(r"\d|第|\b[IVXL]{1,6}\b")
 _TERM = re.compile(r",? ?[“\"]([^“”\"]{1,80})[”\"]((?:\(\w{1,5}\))*)")
 _NUMERAL = re.compile(r"(?i:\b(?:annex|chapter|part|title|schedule|appendix|subpart) )(?:[ivxl]{1,6}|[a-z])\b")
 _LOOSE_NUMBER = re.compile(r"(?<![\w./-])\d{1,4}[A-Za-z]?(?:\(\w{1,4}\)){0,8}$")
@@ -43,6 +44,23 @@ def parse(written: str) -> Citation:
         parts = (f"“{term[1]}”", *re.findall(r"\w+", term[2]))
         addresses, end = [replace(each, parts=each.parts + parts) for each in addresses], term.end()
     return Citation(_name(text, phrase.start_pos, end), addresses)
+
+
+def alone(words: str) -> tuple[str | None, Address] | None:
+    """If the words cite one provision and say nothing more: its law, and its address.
+
+    The law is None if they name none, and empty if they say that it is the text's own.
+    """
+    if not _MAY_CITE.search(words):
+        return None
+    found = list(cited(words, Owners(words), lambda _: len(words)))
+    if len(found) != 1 or len(found[0].phrase.items) != 1:
+        return None
+    phrase, owner, _ = found[0]
+    start, end = (owner.start_pos, owner.end_pos) if owner else (phrase.start_pos, phrase.end_pos)
+    if (start, end) != (0, len(words)) or (owner and owner.name is None) or not phrase.items[0].address.head:
+        return None
+    return owner.name if owner else None, phrase.items[0].address
 
 
 def _loosely(text: str, owners: Owners) -> Phrase | None:
