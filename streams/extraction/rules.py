@@ -17,7 +17,7 @@ def find(passage: Passage, glossary: Glossary, definitions: bool = True, relatio
     if relationships:
         prose = Prose(passage.content)
         found += [
-            *_cited(passage, glossary),
+            *_cited(prose, passage, glossary),
             *facts.stated(glossary.duties_in(passage), passage, glossary),
             *_uses(prose, passage, glossary),
         ]
@@ -26,7 +26,7 @@ def find(passage: Passage, glossary: Glossary, definitions: bool = True, relatio
 
 def citations(passage: Passage, glossary: Glossary) -> list[Finding]:
     """Only the references to clauses and laws."""
-    return [*_cited(passage, glossary)]
+    return [*_cited(Prose(passage.content), passage, glossary)]
 
 
 def _defined(passage: Passage, glossary: Glossary) -> Iterator[Finding]:
@@ -59,16 +59,17 @@ def _targets(reference: Reference, passage: Passage, glossary: Glossary) -> Iter
         yield law
 
 
-def _cited(passage: Passage, glossary: Glossary) -> Iterator[Finding]:
-    here = naming.here(passage)
-    for reference in glossary.citations.within(passage):
-        start, end = (
-            reference.start_pos - passage.start_pos,
-            min(reference.end_pos, passage.end_pos) - passage.start_pos,
-        )
-        for target in _targets(reference, passage, glossary):
-            if target.value != here.value:
-                yield Finding(here, terms.REFERS_TO, target, start, end)
+def _cited(prose: Prose, passage: Passage, glossary: Glossary) -> Iterator[Finding]:
+    here, offset = naming.here(passage), passage.start_pos
+    found = [
+        (target, reference.start_pos - offset, min(reference.end_pos, passage.end_pos) - offset)
+        for reference in glossary.citations.within(passage)
+        for target in _targets(reference, passage, glossary)
+    ]
+    for target, start, end in sorted(found, key=lambda each: terms.kind_of(each[0]) == "entity"):
+        if target.value != here.value:
+            words = prose.phrase(prose.position(start), prose.position(end - 1) + 1)
+            yield Finding(here, terms.REFERS_TO, target, *prose.original(*words))
 
 
 def _uses(prose: Prose, passage: Passage, glossary: Glossary) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """A document's provisions, and the ways through them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -66,6 +66,11 @@ class Tree:
         last = max(end or 0, start + 1)
         lineage = self.lineage(self.provisions[index] if index >= 0 else None)
         return next((each for each in lineage if last <= each.end_pos), None)
+
+    def overlapping(self, start: int, end: int) -> list[Provision]:
+        """Those that share a character with a span, in the text's order."""
+        later = self.provisions[bisect_right(self._starts, start) : bisect_left(self._starts, end)]
+        return [*reversed([*self.lineage(self.holding(start))]), *later]
 
     def lead_ins(self, provision: Provision | None) -> list[Span]:
         """The words that must be read before an item of a list, outermost first."""
