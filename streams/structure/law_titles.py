@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from streams.structure.wording import CHINESE_STATUTE_WORDS, INSTRUMENT_WORDS, is_title, plain
+from streams.structure.wording import CHINESE_STATUTE_WORDS, INSTRUMENT_WORDS, SMALL_WORDS, is_title, plain
 from streams.text.scripts import HAN
 
 _FRONT, _OPENING, _END = 3000, 15_000, 6000
@@ -37,7 +37,7 @@ _WESTERN = re.compile(
     r"|(?i:terms (?:of|and) \w+)|(?i:(?:the )?constitution of) [A-Z][\w ]{2,60})"
     r"(?:,? (?:No\. ?\d+ )?(?i:of )?\d{4})?(?: \([A-Z]{2,8}\))?)"
 )
-_LOWER_CASE_WORD = re.compile(r"(?<![\w’'-])(?!(?:with|from|into|under|between|against|über)\b)[a-z]{4}")
+_LOWER_CASE_WORD = re.compile(rf"(?<![\w’'-])(?!(?:{'|'.join(SMALL_WORDS)})\b)[a-z]{{4}}")
 _JOINS = re.compile(r"(?i)(?:^| )(?:to|and|of|for|on|the|&)$|,$")
 _LEANS_BACK = re.compile(rf"(?i)(?:to|and|of|for|on)(?: |$)|\(|(?:{INSTRUMENT_WORDS})\b[\W\d]*$")
 _MASTHEAD = re.compile(

@@ -14,7 +14,9 @@ _SENTENCE = re.compile(
     re.MULTILINE,
 )
 _CAPTION = re.compile(r"([A-Z][^.:\n]{2,90})(?:[.:][*_]{0,3}(?:\s|[—–-]|$)|(?<![,;])$)")
-_LEADER = re.compile(r"(?:(?:[.·．_-] ?){4}|…|⋯)[ (（]{0,3}(?:\d{1,4}|[ivxIVXⅠ-Ⅻ]{1,5})\b[)）]?\s*$|(?:\. ?){8}|…{4}")
+_LEADER = re.compile(
+    r"(?:(?:[.·．_-] ?){4}|[…⋯‥])[ (（]{0,3}(?:\d{1,4}|[ivxIVXⅠ-Ⅻ]{1,5})\b[)）]?\s*$|(?:\. ?){8}|[…⋯‥]{4}"
+)
 
 OBLIGES = re.compile(r"\b(?:shall|SHALL|MUST|SHOULD)\b|应当|應當|不得|不应|应符合|严禁")
 """Wording that papers and novels seldom have."""
@@ -23,6 +25,9 @@ RULES = re.compile(
     rf"{OBLIGES.pattern}|\b(?:must|may not|means|applies|agrees?|entitled|liable|muss|dürfen|doit|deberá)\b"
     r"|(?<![对相响效反适供感答回])应(?!用|该)|應|必须|禁止|有权|负责|规定|适用|施行|是指|本(?:法|条例|办法|标准|合同)"
 )
+
+SMALL_WORDS = ("with", "from", "into", "upon", "under", "after", "between", "against", "über")
+"""The longer words that a title leaves in lower case."""
 
 STATUTE_WORDS = (
     r"act|regulations?|code|ordinance|rules|convention|charter|by-?laws?|constitution|law|order|decree|statute|treaty"
@@ -58,7 +63,7 @@ def opens_with_caption(text: str) -> bool:
     """As "Fees and Costs. The owner pays" does."""
     if not (match := _CAPTION.match(text)):
         return False
-    words = [word for word in match[1].split() if len(word) > 3]
+    words = [word for word in match[1].split() if len(word) > 3 and word not in SMALL_WORDS]
     return all(word[0].isupper() for word in words) or (
         text.count(" ", 0, match.end(1)) < 5 and is_title(f"{match[1]}.")
     )

@@ -151,6 +151,15 @@ CASES = {
         ["第一条", "第二条", "第三条"],
     ),
     "a Chinese decision's topics": ("关于修改《水库办法》的决定\n" + numbered("{}、本办法删去一款。\n", "一二三"), []),
+    "a number wrapped away from its word": (
+        "SECTION 1.1. DAMS. They are public.\nSECTION\n1.2. FEES. They are due.\nSECTION 1.3. END. It ends.",
+        in_sections(1.1, 1.2, 1.3),
+    ),
+    "contents with two-dot leaders": (
+        numbered("{} 要求‥‥‥‥‥‥‥‥1\n", (1, 2, 2.1))
+        + "1 范围\n适用于水泵。\n2 要求\n2.1 外观\n应光滑。\n2.2 材料\n应为钢。",
+        ["1", "2.1", "2.2"],
+    ),
     "minutes": ("Minutes\n1. Opening\nWe met.\n2. Lease\nWe read this contract.\n3. Close\nWe left.", []),
     "an order for goods": ("Purchase Order\n1. Pens\n2. Paper\n3. Ink", []),
     "a manual": (

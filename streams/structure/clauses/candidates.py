@@ -40,6 +40,8 @@ _FOOTNOTE = re.compile(r"(?:Ins|Subs|Rep|Omitted|Added|Renumbered)\.? by |The (?
 _RANGE = re.compile(r"\n\d{1,4}[A-Z]? ?(?:[-–]|to|and|à|et) ?(\d{1,4})\.? ?[(\[]")
 _EXTENT = re.compile(r" ?(?:U\.K\.|E\+W(?:\+S)?(?:\+N\.I\.)?)$")
 """A British act names the lands that a section extends to behind its title."""
+_WORD_ALONE = re.compile(r"(?:SECTION|ARTICLE|Section|Article) ?\n\d+\.\d")
+"""Above a whole number the word is more often the head of a contents list's column."""
 _GLUED_TITLE = re.compile(r"[A-Z][a-z]{2}")
 _HAN = re.compile(f"[{HAN}]")
 _OPENS_TEXT = "\"'“‘«([（【〔《"
@@ -95,7 +97,7 @@ class Candidate(NamedTuple):
 
 def candidate(text: str, opening: Opening) -> Candidate | None:
     """None for what is no id, or is plainly a cross-reference or a line of a contents page."""
-    if not (found := id_at(text, opening.text_pos)):
+    if not (found := id_at(text, opening.text_pos) or _wrapped(text, opening.text_pos)):
         return None
     after = text[found.end_pos : line_end(text, found.end_pos)].rstrip()
     if "<" in after:
@@ -128,6 +130,12 @@ def candidate(text: str, opening: Opening) -> Candidate | None:
     score += _PLACES[opening.place] + 2 * opening.stands_out - 2 * opening.is_small
     before = text[max(0, opening.start_pos - 40) : opening.start_pos].rpartition("\n")[2]
     return Candidate(opening, found.id, score, rest, separator, len(before) if before.isspace() else 0)
+
+
+def _wrapped(text: str, position: int) -> Mention | None:
+    """A hard-wrapped file may have "SECTION" on one line and "5.2." on the next."""
+    found = id_at(text[position : position + 40].replace("\n", " ", 1)) if _WORD_ALONE.match(text, position) else None
+    return found and Mention(position, position + found.end_pos, found.id)
 
 
 def _is_subclause(found: ClauseId) -> bool:

@@ -64,7 +64,7 @@ class Genre:
         if self.is_judgment:
             return False
         # "This contract" is also how minutes and letters speak of one.
-        signs = sum(0.5 if name[-1].islower() and name.split()[-1].islower() else 1 for name in self.own_names)
+        signs = sum(0.5 if name.split()[-1].islower() else 1 for name in self.own_names)
         signs += self._title_sign + min(2, len(_OWN_PART.findall(self._text))) / 2
         needed = 1 if len(self._text) < SHORT_TEXT else 2.5
         return signs >= needed and signs > 2 * len(_REPORT.findall(self._text))
@@ -88,7 +88,8 @@ class Genre:
 
     @cached_property
     def is_judgment(self) -> bool:
-        return len([*islice(_JUDGMENT.finditer(self._text, 0, _FRONT), 2)]) == 2
+        """A settlement names the parties to a case too, but its title says what it is."""
+        return len([*islice(_JUDGMENT.finditer(self._text, 0, _FRONT), 2)]) == 2 and self._title_sign < 1
 
     @cached_property
     def is_an_act(self) -> bool:

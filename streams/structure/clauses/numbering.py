@@ -64,10 +64,8 @@ def _numbered(text: str, genre: Genre, candidates: Sequence[Candidate], breaks: 
     bare = bare_sequence(numbers, breaks)
     if not is_regular(bare):
         return named
-    is_outline = _are_strays(genre, named.clauses, bare, breaks) and not _is_one_list_of_many(
-        text, bare, numbers, breaks
-    )
-    if is_outline and _bare_are_clauses(text, genre, bare):
+    is_a_list = _is_one_list_of_many(text, bare, numbers, breaks)
+    if not is_a_list and _are_strays(genre, named.clauses, bare, breaks) and _bare_are_clauses(text, genre, bare):
         introduction = _introduction(bare)
         return Numbering(_cited(genre, bare[len(introduction) :]), introduction)
     if named.clauses:
@@ -102,7 +100,7 @@ def _are_strays(genre: Genre, named: Sequence[Candidate], bare: Sequence[Candida
     if genre.is_an_act and not any(each.rest for each in named):  # "SECTION 2" is French for "DIVISION 2".
         are_amid = True
     elif not is_regular(named):
-        are_amid = amid > 0
+        are_amid = amid > 0 or genre.is_an_act
     elif any(each.is_subclause for each in bare):  # Article 2 above 2.1 is no stray.
         are_amid = amid == len(named)
     else:
@@ -120,7 +118,7 @@ def _is_one_list_of_many(text: str, bare: Sequence[Candidate], numbers: Sequence
     firsts = [each for each in numbers if each.id.order == ((1,), 0) and each.score > 0 and each.start_pos < end]
     beside = sum(not start <= each.start_pos <= last for each in firsts)
     alike = sum(each.look == bare[0].look for each in firsts)
-    return (end > SHORT_TEXT and share < 0.1) or (share < 0.4 and beside > 1) or alike > len(bare)
+    return (end > SHORT_TEXT / 2 and share < 0.1) or (share < 0.4 and beside > 1) or alike > len(bare)
 
 
 def _introduction(sequence: Sequence[Candidate]) -> list[Candidate]:
@@ -179,9 +177,8 @@ def _named(text: str, genre: Genre, sequences: list[list[Candidate]]) -> Numberi
 def _named_are_clauses(text: str, genre: Genre, sequence: Sequence[Candidate]) -> bool:
     strong = sum(each.score >= STRONG for each in sequence)
     counts_from_one = [each.id.number for each in sequence[:3]] == [(1,), (2,), (3,)] and sequence[0].id.style != TIAO
-    if (not strong and len(sequence) < 5 and not counts_from_one) or (
-        2 * strong < len(sequence) and not is_regular(sequence)
-    ):
+    is_too_short = not strong and len(sequence) < 5 and not counts_from_one
+    if is_too_short or (2 * strong < len(sequence) and not is_regular(sequence)):
         return False
     first = sequence[0]
     if len(sequence) == 1 and len(text) > SHORT_TEXT and first.start_pos > 500 and first.id.number != (1,):
@@ -195,7 +192,7 @@ def _named_are_clauses(text: str, genre: Genre, sequence: Sequence[Candidate]) -
 
 
 def _bare_are_clauses(text: str, genre: Genre, sequence: Sequence[Candidate]) -> bool:
-    """Papers, manuals and judgments are numbered in the same way. Only a text that has no name needs rules' wording."""
+    """Papers, manuals and judgments are numbered in the same way. What names itself an instrument needs no "shall"."""
     is_dotted = any(each.is_subclause or "-" in each.id.text for each in sequence)
     if _introduction(sequence) or (is_dotted and genre.is_standard):
         return True
@@ -204,9 +201,11 @@ def _bare_are_clauses(text: str, genre: Genre, sequence: Sequence[Candidate]) ->
     if _SCOPE.match(sequence[0].rest):
         return True
     captioned = sum(each.has_caption for each in sequence) / len(sequence)
-    if genre.is_instrument or genre.is_an_act:
-        is_short_list = len(text) < SHORT_TEXT and not is_dotted and captioned < 0.5
-        return not is_short_list or genre.is_statute or _share(_PROMISES, text, sequence) >= 0.2
+    if genre.is_instrument:
+        is_laid_out = is_dotted or captioned >= 0.5 or genre.is_statute
+        return (is_laid_out and len(text) < SHORT_TEXT) or _share(_PROMISES, text, sequence) >= 0.2
+    if genre.is_an_act and not is_dotted:
+        return _share(RULES, text, sequence) >= 0.2
     if not is_dotted:
         return captioned == 1 and _share(OBLIGES, text, sequence) >= 0.5
     share = _share(RULES, text, sequence)
