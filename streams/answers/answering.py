@@ -1,9 +1,9 @@
 """Has a model answer from numbered sources, and checks each of its quotes against the text."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from streams.answers.marks import MARKS, Quoted, renumbered
 from streams.answers.sources import Source, telling_terms
 from streams.extraction.answers import Item, objects, words
 from streams.extraction.evidence import locate
@@ -25,7 +25,6 @@ Reply with JSON: {"citations": [{"source": 1, "quote": "…"}], "answer": "…"}
 If the sources do not answer the question, reply {"citations": [], "answer": ""}."""
 _AGAIN = "That cannot be used. Reply with the JSON alone, and copy each quote word for word from its source."
 _SCHEMA = object_of({"citations": list_of(object_of({"source": {"type": "integer"}, "quote": TEXT})), "answer": TEXT})
-_MARKS = re.compile(r" ?[\[【](\d{1,2}(?:[,，] ?\d{1,2}){0,9})[\]】]")
 _TRIES = 2
 _MOST_QUOTES = 20
 
@@ -61,26 +60,20 @@ def _checked(reply: Item, sources: Sequence[Source]) -> Draft | None:
     if not given or not words(text):
         return Draft("", [])
     citations: list[Evidence] = []
-    marks: dict[str, dict[str, None]] = {}
-    unfound = 0
+    quotes: list[Quoted] = []
     for each in given[:_MOST_QUOTES]:
         named, quote = (
             (words(each.get("source")), words(each.get("quote"))) if isinstance(each, dict) else ("", words(each))
         )
-        if not (evidence := _located(quote, named, sources)):
-            unfound += 1
-            continue
-        citations += [evidence] * (evidence not in citations)
-        marks.setdefault(named, {})[f"[{citations.index(evidence) + 1}]"] = None
+        if (evidence := _located(quote, named, sources)) and evidence not in citations:
+            citations.append(evidence)
+        quotes.append(Quoted(named, citations.index(evidence) + 1 if evidence else None))
 
-    def renumbered(match: re.Match[str]) -> str:
-        kept = "".join(mark for number in re.findall(r"\d+", match[1]) for mark in marks.get(number, ()))
-        return kept and " " * match[0].startswith(" ") + kept
-
-    if any(map(str.isalnum, _MARKS.sub("", words(text)))):
-        answer = _MARKS.sub(renumbered, "\n".join(map(printable, str(text).strip().splitlines())))
-    else:  # A small model may answer with nothing but "[1]".
-        answer = " ".join(f"{words(each.quote)} [{number}]" for number, each in enumerate(citations, 1))
+    if any(map(str.isalnum, MARKS.sub("", words(text)))):
+        answer = renumbered("\n".join(map(printable, str(text).strip().splitlines())), quotes)
+    else:  # A small model may answer with nothing but "[1]". A note's mark in a quote would then pass for ours.
+        answer = " ".join(f"{MARKS.sub('', words(each.quote))} [{number}]" for number, each in enumerate(citations, 1))
+    unfound = sum(each.citation is None for each in quotes)
     return Draft(answer, citations, unfound) if citations else None
 
 
