@@ -3,14 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Awaitable
+from contextlib import suppress
 from typing import TypeVar
 
 from msgspec import Struct
 
 from streams.errors import Unavailable
-from streams.names import now
+from streams.names import SECOND, now
 from streams.operations.monitor import health
 from streams.operations.monitor.figures import StageFigures, Tally, is_alive
+from streams.operations.monitor.forecast import Forecast, unfinished_runs
 from streams.operations.monitor.heartbeats import Heartbeat, collect
 from streams.operations.monitor.probes import PATIENCE, unreachable_stores
 from streams.pipeline import Pipeline
@@ -30,6 +32,10 @@ class Snapshot(Struct, kw_only=True):
     unreachable: list[str]
     stages: list[StageFigures]
     workers: list[Heartbeat]
+    unfinished: int = 0
+    """How many documents, of all users."""
+    seconds_left: int | None = None
+    """Until those are finished, at the latest pace. None while it cannot be told."""
 
 
 class Watch:
@@ -40,6 +46,7 @@ class Watch:
         # While a source cannot be read, what it said last stands.
         self._beats: list[Heartbeat] = []
         self._lag: dict[str, dict[str, int]] = {}
+        self._forecast = Forecast()
         self._stores_away: list[str] = []
         self.latest = Snapshot(
             at=now(),
@@ -75,17 +82,27 @@ class Watch:
             unreachable=sorted({*unreachable, *[name for stage in stages for name in stage.waiting_for]}),
             stages=stages,
             workers=[beat for beat in self._beats if is_alive(beat, at, self._settings)],
+            unfinished=len(self._forecast.runs),
+            seconds_left=self._forecast.seconds_left,
         )
         return self.latest
 
     async def forever(self) -> None:
-        await asyncio.gather(self._keep_sampling(), self._keep_probing())
+        await asyncio.gather(self._keep_sampling(), self._keep_probing(), self._keep_forecasting())
 
     async def _keep_probing(self) -> None:
         """Apart from the samples, so that a store that hangs does not hold up the figures."""
         while True:
             self._stores_away = await unreachable_stores(self._pipeline.services)
             await asyncio.sleep(BEATS_A_PROBE * self._settings.server.heartbeat_seconds)
+
+    async def _keep_forecasting(self) -> None:
+        """This reads every unfinished document, so it rests ten times as long as it took."""
+        while True:
+            began = now()
+            with suppress(Unavailable):  # The samples report that.
+                self._forecast.add(began, await unfinished_runs(self._pipeline.services.catalog))
+            await asyncio.sleep(max(self._settings.server.heartbeat_seconds, 10 * (now() - began) / SECOND))
 
     async def _keep_sampling(self) -> None:
         while True:
