@@ -11,12 +11,14 @@ from pagetrail.api.document import AsyncDocument, giving_document, giving_docume
 from pagetrail.api.listing import Listing, first
 from pagetrail.api.scopes import OfCollection, Only
 from streams.documents import status
+from streams.documents.overview import Order, Overview, overview
 from streams.errors import NotFound
 from streams.names import image_owner
+from streams.reading.kinds import KINDS
 from streams.records import State
 
 if TYPE_CHECKING:
-    from streams.documents.content import Location
+    from streams.documents.places import Location
 
 
 class Stored(Struct):
@@ -25,6 +27,16 @@ class Stored(Struct):
     """To save it under."""
     image_kind: str | None
     """The MIME type, if it is a page image."""
+
+
+class FileKind(Struct):
+    mime: str
+    input: str
+    """As a flow's `inputs` name it."""
+    endings: list[str]
+
+
+FILE_KINDS = [FileKind(kind.mime, kind.input, [*filter(None, kind.endings)]) for kind in KINDS.values()]
 
 
 class AsyncReading(OfCollection):
@@ -51,6 +63,21 @@ class AsyncReading(OfCollection):
     async def summary(self, **only: Unpack[Only]) -> status.Summary:
         """Totals. This reads the entry of every document that it counts."""
         return await status.summary(await self._view_of_all_versions(**only))
+
+    async def overview(
+        self,
+        *,
+        states: Sequence[State] = (),
+        words: str = "",
+        behind: bool = False,
+        order: Order = "newest",
+        skip: int = 0,
+        limit: int = 50,
+        **only: Unpack[Only],
+    ) -> Overview:
+        """One page of the documents, with totals that agree with it. This reads the entry of every document."""
+        view = await self._view_of_all_versions(**only)
+        return await overview(view, status.Filter(states=tuple(states), words=words), behind, order, skip, limit)
 
     async def attribute_keys(self) -> list[str]:
         """Those that some document has."""
@@ -89,14 +116,22 @@ class AsyncReading(OfCollection):
 
         return await content.locate(self._pipeline.view(self._scope), chunk_id, start_pos, end_pos, run_id, words)
 
+    async def locate_span(self, doc_id: str, start_pos: int, end_pos: int, words: Sequence[str] = ()) -> "Location":
+        """The words, pages and boxes of any span of a document's text; and where some words stand within it."""
+        from streams.documents.places import locate_span
+
+        return await locate_span(self._pipeline.view(self._scope), doc_id, start_pos, end_pos, words)
+
 
 class Reading(Blocking):
     document = giving_document(AsyncReading.document)
     documents = giving_documents(AsyncReading.documents)
     summary = blocking(AsyncReading.summary)
+    overview = blocking(AsyncReading.overview)
     attribute_keys = blocking(AsyncReading.attribute_keys)
     get = blocking(AsyncReading.get)
     locate = blocking(AsyncReading.locate)
+    locate_span = blocking(AsyncReading.locate_span)
 
     def address(self, image_path: str) -> str:
         return self._async.address(image_path)

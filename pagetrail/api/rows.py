@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Unpack
+from unicodedata import normalize
 
 from pagetrail.api.blocking import Blocking, blocking
 from pagetrail.api.listing import Listing
@@ -10,6 +11,12 @@ from streams.records import RowSchema
 
 if TYPE_CHECKING:
     from streams.search.rows import MergedRow
+
+
+def _has_words(row: "MergedRow", words: str) -> bool:
+    values = [*row.values.values(), *[claim.value for claim in row.conflicts]]
+    text = normalize("NFKC", "\n".join(str(value) for value in values if value is not None)).casefold()
+    return all(word in text for word in normalize("NFKC", words).casefold().split())
 
 
 class AsyncRows(OfCollection):
@@ -27,15 +34,21 @@ class AsyncRows(OfCollection):
         *,
         search: str | None = None,
         k: int = 10,
+        contains: str = "",
         **only: Unpack[Only],
     ) -> "Listing[MergedRow]":
-        """Those that have these values, each with the words that state it. With `search`, the `k` that match best."""
+        """Those that have these values, each with the words that state it. With `search`, the `k` that match best.
+
+        `contains` keeps only the rows that have each of its words somewhere in their values, in any case.
+        """
         from streams.search import rows
 
         view, wanted = await self._view(**only), {name: str(value) for name, value in (values or {}).items()}
         if search is None:
-            return Listing(await rows.rows(view, schema, wanted), [view])
-        return Listing(await rows.search_rows(view, schema, search, k, wanted), [view])
+            found = await rows.rows(view, schema, wanted)
+        else:
+            found = await rows.search_rows(view, schema, search, k, wanted)
+        return Listing((row for row in found if _has_words(row, contains)), [view])
 
     async def rows_as_csv(self, schema: str, rows: "Iterable[MergedRow]") -> bytes:
         """With their sources. Without its byte order mark, Excel would take UTF-8 for a local code page."""

@@ -1,6 +1,5 @@
 """A document's text, pages, chunks and stored bytes."""
 
-import re
 from collections.abc import AsyncGenerator, Sequence
 from itertools import groupby
 
@@ -10,11 +9,12 @@ from msgspec.structs import replace
 from streams.catalog.entries import StoredDocument
 from streams.documents import answers
 from streams.documents.artifacts import Artifacts
+from streams.documents.places import Location, locate_span
 from streams.documents.transitions import document_key
 from streams.documents.view import View
 from streams.errors import NotFound
 from streams.names import image_owner, page_id, same_file, source_key
-from streams.records import Box, Chunk, Evidence, Passage
+from streams.records import Chunk, Evidence, Passage
 from streams.structure.clause_ids import canonical
 from streams.text.spans import cite
 
@@ -62,12 +62,6 @@ class Clause(Struct, kw_only=True):
     page_nums: list[int]
     evidence: list[Evidence]
     """One for each of its chunks."""
-
-
-class Location(Struct):
-    title: str
-    evidence: Evidence
-    word_boxes: list[Box]
 
 
 async def _artifacts(view: View, doc_id: str) -> Artifacts:
@@ -155,21 +149,14 @@ async def locate(
     doc_id = chunk_id.partition("/")[0]
     if run_id not in (None, (await view.live(doc_id)).id):
         raise NotFound(f"{doc_id} was processed again since this was cited, so its words may have moved.")
-    found = await chunk(view, chunk_id)
-    passage = found.passage
-    start = 0 if start_pos is None else start_pos - passage.start_pos
-    end = (passage.end_pos if end_pos is None else end_pos) - passage.start_pos
-    if not 0 <= start < end <= len(passage.content):
+    passage = (await chunk(view, chunk_id)).passage
+    start = passage.start_pos if start_pos is None else start_pos
+    end = passage.end_pos if end_pos is None else end_pos
+    if not passage.start_pos <= start < end <= passage.end_pos:
         raise NotFound(f"{chunk_id} runs from {passage.start_pos} to {passage.end_pos}, and has no such span.")
-    pattern = "|".join(_word_pattern(word) for word in sorted(words, key=len, reverse=True) if word.strip())
-    matches = re.compile(pattern, re.IGNORECASE).finditer(passage.content, start, end) if pattern else ()
-    word_boxes = [box for match in matches for box in cite(found, *match.span()).boxes]
-    return Location(await view.title(doc_id), cite(found, start, end), word_boxes)
-
-
-def _word_pattern(word: str) -> str:
-    """A word in Latin letters counts from a word's start, with any ending. Chinese has neither."""
-    return f"(?<![a-z0-9]){re.escape(word)}[a-z]*" if word.isascii() else re.escape(word)
+    found = await locate_span(view, doc_id, start, end, words)
+    found.evidence.chunk_id = chunk_id  # Chunks overlap, so the one before may hold the span too.
+    return found
 
 
 def image_kind(key: str) -> str:
@@ -219,4 +206,6 @@ async def get(view: View, name: str) -> bytes:
         raise NotFound(f"{doc_id} has no page or chunk {name!r}.")
     if (answer := await answers.read(view.services, view.scope, name)) is not None:
         return answer
+    if name.startswith("answer-") and not await view.entry(name):
+        raise NotFound(f"There is no answer {name!r}. One goes when a document that it cites is replaced or deleted.")
     return await view.services.stores.objects.get(source_key((await source(view, doc_id)).object_id))

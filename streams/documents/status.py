@@ -88,6 +88,18 @@ class Summary(Struct):
     facts: int = 0
     tokens: int = 0
 
+    @classmethod
+    def empty(cls) -> "Summary":
+        return cls(dict.fromkeys(get_args(State), 0))
+
+    def add(self, run: Run) -> None:
+        self.states[run.state] += 1
+        self.documents += 1
+        self.pages += run.source.page_count if run.source else 0
+        self.chunks += run.chunks or 0
+        self.facts += run.facts
+        self.tokens += run.usage.prompt_tokens + run.usage.completion_tokens if run.usage else 0
+
 
 def _fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().strip()
@@ -99,6 +111,10 @@ async def _progress(services: Services, run: Run) -> tuple[dict[str, int], Usage
     earned = await receipts.of_chunks() if run.chunks else []
     branches = {branch: sum(receipt.branch == branch for receipt in earned) for branch in run.branches}
     return {DECODED: decoded, **branches}, total_usage(earned)
+
+
+async def behind(services: Services, entry: DocumentEntry, embedding_model: str) -> list[PartName]:
+    return parts.behind(entry.current, await services.flows.of(entry.current), embedding_model)
 
 
 async def describe(view: View, entry: DocumentEntry, embedding_model: str) -> Status:
@@ -137,7 +153,7 @@ async def describe(view: View, entry: DocumentEntry, embedding_model: str) -> St
         until=details.until,
         standing=standing,
         caution=caution,
-        behind=parts.behind(entry.current, await services.flows.of(entry.current), embedding_model),
+        behind=await behind(services, entry, embedding_model),
     )
 
 
@@ -156,13 +172,7 @@ async def statuses(view: View, after: str = "", wanted: Filter = EVERY) -> Async
 
 
 async def summary(view: View) -> Summary:
-    total = Summary(dict.fromkeys(get_args(State), 0))
+    total = Summary.empty()
     async for _, entry in view.entries():
-        run = entry.latest
-        total.states[run.state] += 1
-        total.documents += 1
-        total.pages += run.source.page_count if run.source else 0
-        total.chunks += run.chunks or 0
-        total.facts += run.facts
-        total.tokens += run.usage.prompt_tokens + run.usage.completion_tokens if run.usage else 0
+        total.add(entry.latest)
     return total

@@ -1,6 +1,7 @@
 """Entities by their meaning, and what surrounds one in the graph."""
 
 from collections import defaultdict
+from contextlib import suppress
 from itertools import chain, islice, zip_longest
 
 import msgspec
@@ -34,6 +35,8 @@ class Node(Struct, kw_only=True):
     """entity, clause, document, citation (a clause of another law), or iri (a term of an ontology)."""
     distance: int
     """How many facts away from the name that was asked for."""
+    law: str | None = None
+    """The title of a clause's document."""
 
 
 class Neighbourhood(Struct, kw_only=True):
@@ -76,6 +79,13 @@ async def about(view: View, term: Term) -> list[Triple]:
     return [*filter(None, chain.from_iterable(zip_longest(*groups)))]
 
 
+async def _law(view: View, term: Term) -> str | None:
+    if terms.kind_of(term) == "clause":
+        with suppress(NotFound):
+            return await view.title(terms.parts_of(term)[0])
+    return None
+
+
 async def neighbourhood(view: View, name: str, depth: int = 1, limit: int = 100) -> Neighbourhood:
     """Up to `limit` facts within `depth` steps of a name or IRI, nearest first. Raises NotFound."""
     frontier = await lookup.nodes(view, name)
@@ -99,7 +109,9 @@ async def neighbourhood(view: View, name: str, depth: int = 1, limit: int = 100)
     kept = [*islice(found.values(), limit)]
     ends = {end.value: end for triple in reversed(kept) for end in (triple.s, triple.o) if end.kind == "iri"}
     nodes = [
-        Node(name=graph.shown(end), iri=iri, kind=terms.kind_of(end), distance=distances[iri])
+        Node(
+            name=graph.shown(end), iri=iri, kind=terms.kind_of(end), distance=distances[iri], law=await _law(view, end)
+        )
         for iri, end in sorted(ends.items(), key=lambda item: (distances[item[0]], item[0]))
     ]
     return Neighbourhood(nodes=nodes, facts=[*map(graph.as_fact, kept)], truncated=len(found) > limit)

@@ -15,6 +15,8 @@ def requests_for_alices_things(guarded):
     things = {
         "doc_id": "secret",
         "page_num": "1",
+        "start_pos": "0",
+        "end_pos": "20",
         "letter_id": guarded.letter["id"],
         "schema": "obligations",
         "chunk_id": "secret/p1/c1",

@@ -1,13 +1,16 @@
 """The caller and their collections."""
 
+from typing import Annotated, Literal
+
+from fastapi import Query, Request
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from pagetrail import __version__
-from pagetrail.results import (
-    Summary,
-)
+from pagetrail.api.reading import FILE_KINDS, FileKind, Overview
+from pagetrail.results import State, Summary
 from pagetrail.web.access import TheCaller, TheCollection, TheLibrary
-from pagetrail.web.parameters import Selected
+from pagetrail.web.parameters import LONGEST_ID, Limit, Selected
 from pagetrail.web.replies import Routes
 
 router = Routes("collections")
@@ -21,6 +24,7 @@ class Session(Struct, kw_only=True):
     default_flow: str
     llm_model: str | None
     file_bytes: int
+    kinds: list[FileKind]
     version: str
 
 
@@ -30,6 +34,11 @@ class CollectionList(Struct):
 
 class AttributeList(Struct):
     keys: list[str]
+
+
+class WatchedOverview(Overview, kw_only=True):
+    problems: list[str]
+    """As /healthz gives them: why work does not move."""
 
 
 class Deleted(Struct):
@@ -47,6 +56,7 @@ async def get_session(library: TheLibrary, caller: TheCaller) -> Session:
         default_flow=settings.default_flow,
         llm_model=settings.llm.model,
         file_bytes=settings.limits.file_bytes,
+        kinds=FILE_KINDS,
         version=__version__,
     )
 
@@ -67,6 +77,25 @@ async def delete_collection(library: TheLibrary, name: str) -> Deleted:
 async def summarise_collection(collection: TheCollection, selected: Selected) -> Summary:
     """Totals of a collection. This reads the entry of every document in it."""
     return await collection.summary(**selected)
+
+
+@router.get("/overview")
+async def get_overview(
+    request: Request,
+    collection: TheCollection,
+    selected: Selected,
+    state: Annotated[list[State], Query(description="Any of these.")] = [],  # noqa: B006 (FastAPI copies it)
+    q: Annotated[str, Query(max_length=LONGEST_ID, description="Part of the id, name or title.")] = "",
+    behind: Annotated[bool, Query(description="Only those that an upgrade would redo.")] = False,
+    order: Literal["newest", "title"] = "newest",
+    skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    limit: Limit = 50,
+) -> WatchedOverview:
+    """One page of the documents, with totals that agree with it. This reads the entry of every document."""
+    found = await collection.overview(
+        states=state, words=q, behind=behind, order=order, skip=skip, limit=limit, **selected
+    )
+    return WatchedOverview(**asdict(found), problems=request.app.state.monitor.latest.health.problems)
 
 
 @router.get("/attributes")

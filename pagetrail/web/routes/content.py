@@ -10,6 +10,7 @@ from pagetrail.web.access import TheCollection
 from pagetrail.web.parameters import (
     LONGEST_ID,
     AfterCount,
+    DocId,
     Limit,
     TheDocument,
 )
@@ -18,6 +19,7 @@ from pagetrail.web.replies import Routes, attachment, binary, cut
 router = Routes("content")
 
 Position = Annotated[int | None, Query(ge=0, description="In the document's text. By default, the chunk's own.")]
+Wanted = Annotated[list[str], Query(max_length=50, description="Words to find in the span.")]
 
 
 class PageList(Struct):
@@ -70,6 +72,18 @@ async def read_clause(document: TheDocument, clause_id: Annotated[str, Query(max
     return await document.clause(clause_id)
 
 
+@router.get("/documents/{doc_id}/span")
+async def locate_span(
+    collection: TheCollection,
+    doc_id: DocId,
+    start_pos: Annotated[int, Query(ge=0)],
+    end_pos: Annotated[int, Query(ge=0)],
+    word: Wanted = [],  # noqa: B006
+) -> Location:
+    """The words, pages and boxes of any span of the text. This is what a shared link resolves to."""
+    return await collection.locate_span(doc_id, start_pos, end_pos, word)
+
+
 @router.get("/evidence")
 async def locate_evidence(
     collection: TheCollection,
@@ -77,9 +91,9 @@ async def locate_evidence(
     start_pos: Position = None,
     end_pos: Position = None,
     run_id: Annotated[str | None, Query(description="Refuse if the document was replaced since this run.")] = None,
-    word: Annotated[list[str], Query(max_length=50, description="Words to find in the span.")] = [],  # noqa: B006
+    word: Wanted = [],  # noqa: B006
 ) -> Location:
-    """The words, pages and boxes of a chunk, or of a span in it. This is what a shared link resolves to."""
+    """The words, pages and boxes of a chunk, or of a span in it."""
     return await collection.locate(chunk_id, start_pos, end_pos, run_id=run_id, words=word)
 
 

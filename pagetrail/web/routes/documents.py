@@ -45,6 +45,8 @@ class StatusPage(Warned):
 
 class Retried(Struct):
     retried: list[str]
+    left: list[str]
+    """Those that a retry cannot mend, such as a file that was refused."""
 
 
 class Processing(BaseModel):
@@ -178,4 +180,8 @@ async def retry_document(collection: TheCollection, doc_id: DocId) -> Status:
 @router.post("/retry", status_code=202)
 async def retry_collection(collection: TheCollection) -> Retried:
     """Retries every document of the collection that is `failed` or `partial`."""
-    return Retried(sorted(each.doc_id for each in await collection.retry(states=("failed", "partial"), wait=False)))
+    states: tuple[State, ...] = ("failed", "partial")
+    ended = {each.doc_id: each.finished_at for each in await collection.documents(states=states)}
+    after = await collection.retry(states=states, wait=False)
+    left = {each.doc_id for each in after if each.finished and each.finished_at == ended.get(each.doc_id)}
+    return Retried(sorted({each.doc_id for each in after} - left), sorted(left))

@@ -6,6 +6,7 @@ import msgspec
 from fastapi import Depends, Path, Query, Response
 from msgspec import Struct
 
+from pagetrail.api.wording import warning
 from pagetrail.errors import UsageError
 from pagetrail.results import (
     Evidence,
@@ -62,6 +63,9 @@ async def _chosen(
     collection: TheCollection,
     schema: SchemaName,
     q: Annotated[str, Query(max_length=LONGEST_QUERY, description="Search the key and index fields.")] = "",
+    contains: Annotated[
+        str, Query(max_length=LONGEST_ID, description="Words that a row must have, in any field.")
+    ] = "",
     where: Annotated[list[str], Query(max_length=50, description="FIELD=VALUE, or a filter as JSON.")] = [],  # noqa: B006
     doc_id: DocIds = None,
     as_of: AsOf = None,
@@ -71,7 +75,10 @@ async def _chosen(
     if not all("=" in each for each in values):
         raise UsageError("Write each `where` as FIELD=VALUE, or as a JSON object.")
     wanted, selected = dict(each.split("=", 1) for each in values), await only(doc_id, filters, as_of)
-    return await collection.rows(schema, wanted, search=q.strip() or None, k=MATCHES, **selected)
+    found = await collection.rows(schema, wanted, search=q.strip() or None, k=MATCHES, contains=contains, **selected)
+    if q.strip() and len(found) == MATCHES:
+        warning(f"These are only the {MATCHES} best matches. For every row that has some words, use `contains`.")
+    return found
 
 
 Chosen = Annotated[list[MergedRow], Depends(_chosen)]

@@ -89,6 +89,8 @@ class StoredStructure:
 
     async def chunks(self, start: int, end: int) -> list[Chunk]:
         """Those that share a character with a span."""
+        if self.is_missing and not self._spans:
+            self._spans = [(each.passage.start_pos, each.passage.end_pos) async for each in self._artifacts.chunks()]
         first = bisect_right(self._spans, start, key=lambda span: span[1])
         last = bisect_left(self._spans, end, key=lambda span: span[0])
         return [(await self._block(index // BLOCK))[index % BLOCK] for index in range(first, last)]

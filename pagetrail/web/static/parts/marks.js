@@ -1,6 +1,6 @@
 // Finds a query's words in a passage.
 
-import { h } from "../dom.js";
+import { h } from "../core/ui.js";
 
 const SMALL_WORDS = new Set(
   `a an and are as at be by can do does for from how if in is it may must of on or that the to what when where which who
@@ -16,18 +16,24 @@ export function queryWords(query) {
   return [...new Set([...typed, ...(long.length ? long : all)])].slice(0, 30);
 }
 
-function pattern(wanted) {
+export function pattern(wanted) {
   const escaped = (word) => word.replace(/[^\p{L}\p{N}]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`);
   const one = (word) => (/^[a-z0-9]/.test(word) ? `(?<![a-z0-9])${escaped(word)}[a-z]*` : escaped(word));
   return new RegExp(`(${wanted.map(one).join("|") || "(?!)"})`, "giu");
 }
 
-export const marked = (text, wanted) =>
-  text.split(pattern(wanted)).map((part, at) => (at % 2 ? h("mark", part) : part));
+const marked = (text, wanted) => text.split(pattern(wanted)).map((part, at) => (at % 2 ? h("mark", null, part) : part));
+
+/** The text on one line. Chinese takes no space where its lines are joined. */
+export const flowed = (text) =>
+  text
+    .replace(/(?<=[\p{Script=Han}，。；：、])\s*\n\s*/gu, "")
+    .replace(/\s+/g, " ")
+    .trim();
 
 /** The text on one line, from shortly before the first wanted word. */
 export function excerpt(text, wanted) {
-  const flat = text.replace(/(?<=[\p{Script=Han}，。；：])\s*\n\s*/gu, "").replace(/\s+/g, " ");
+  const flat = flowed(text);
   const first = flat.search(pattern(wanted));
   if (first < 90) return marked(flat, wanted);
   return marked(`…${flat.slice(first - 40).replace(/^[\udc00-\udfff]|^[a-z]*\s/i, "")}`, wanted);

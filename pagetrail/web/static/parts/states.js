@@ -1,56 +1,50 @@
 // What stands in for content that is loading, missing or failed, and small signs of state.
 
-import { fill, h, words } from "../dom.js";
+import { store, useStore } from "../core/store.js";
+import { html, Words } from "../core/ui.js";
 
-export const loading = (what = "Loading") => h("div.state.loading", { role: "status" }, h("span.spinner"), `${what}…`);
+export const Loading = ({ what = "Loading" }) =>
+  html`<div class="state loading" role="status"><span class="spinner" />${what}…</div>`;
 
-export const empty = (title, ...advice) => h("div.state", words("h2", title), h("p", ...advice));
+export const Empty = ({ title, children }) =>
+  html`<div class="state"><${Words} tag="h2">${title}<//><p>${children}</p></div>`;
 
-export const failed = (error, again) =>
-  h(
-    "div.state.failed",
-    { role: "alert" },
-    h("h2", error.status === 404 ? "Not found" : "That did not work"),
-    words("p", error.message),
-    again && error.status !== 404 && h("button", { onclick: again }, "Try again"),
-  );
+export const Failed = ({ error, again }) => html`
+  <div class="state failed" role="alert">
+    <h2>${error.status === 404 ? "Not found" : "That did not work"}</h2>
+    <${Words} tag="p">${error.message}<//>
+    ${again && error.status !== 404 && html`<button onClick=${again}>Try again</button>`}
+  </div>
+`;
 
-export const notice = (tone, ...text) => words(`div.notice.${tone}`, { role: tone === "bad" && "alert" }, ...text);
+/** A tone is good, warn, bad, busy or plain. */
+export const Notice = ({ tone = "plain", children }) =>
+  html`<${Words} tag="div" class="notice ${tone}" role=${tone === "bad" ? "alert" : undefined}>${children}<//>`;
 
-export const badge = (tone, text) => h(`span.badge.${tone}`, text);
+export const Badge = ({ tone = "plain", children }) => html`<span class="badge ${tone}">${children}</span>`;
 
-/** Fills a container with what `make` gives, showing the wait and any failure. */
-export async function load(container, make, what) {
-  const waiting = loading(what);
-  fill(container, waiting);
-  const content = await make().catch((error) => failed(error, () => load(container, make, what)));
-  if (waiting.parentNode === container) fill(container, content); // Otherwise a later load has taken over.
-}
+/** The notices that come with a list. */
+export const Warnings = ({ of }) => of?.warnings?.map((warning) => html`<${Notice} tone="warn">${warning}<//>`);
 
-/** A list that grows by a button. `fetchPage(after)` gives the next items, and where to go on. */
-export async function growing(list, fetchPage, whenEmpty, frame = list) {
-  let after;
-  const more = h("button.more", { onclick: action(grow) }, "Show more");
-  async function grow() {
-    const { items, next } = await fetchPage(after);
-    list.append(...items);
-    more.hidden = (after = next) == null;
+/** Shows the wait for a read, or its failure, or else what its child, a function, makes of the data. */
+export function Loaded({ read, what, children: show }) {
+  if (read.data === undefined) {
+    return read.error ? html`<${Failed} error=${read.error} again=${read.again} />` : html`<${Loading} what=${what} />`;
   }
-  await grow();
-  return list.children.length ? [frame, more] : whenEmpty;
+  const outdated = read.error && html`<${Notice} tone="bad">${read.error.message} What you see may be out of date.<//>`;
+  return html`${outdated}${show(read.data)}`;
 }
+
+const toasts = store([]);
 
 export function toast(text, tone = "") {
-  const note = words(`div.toast.${tone}`, text);
-  document.getElementById("toasts").append(note);
-  setTimeout(() => note.remove(), tone ? 9000 : 3500);
+  const note = { text, tone };
+  toasts.set([...toasts.get(), note]);
+  setTimeout(() => toasts.set(toasts.get().filter((each) => each !== note)), tone ? 9000 : 3500);
 }
 
-/** A button's handler: it cannot be run twice at once, and says so if it fails. */
-export const action = (work) => async (event) => {
-  const button = event.currentTarget;
-  if (button.ariaBusy) return;
-  button.ariaBusy = "true";
-  await work().catch((error) => toast(error.message, "bad"));
-  button.ariaBusy = null;
-};
+export const Toasts = () => html`
+  <div id="toasts" role="status">
+    ${useStore(toasts).map((note) => html`<${Words} key=${note} tag="div" class="toast ${note.tone}">${note.text}<//>`)}
+  </div>
+`;

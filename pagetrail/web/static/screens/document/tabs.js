@@ -1,0 +1,13 @@
+// The tabs beside a document. Each gets {status, params}, and all that `usePlace` gives, such as `clause`.
+
+import { Facts } from "./facts.js";
+import { Outline } from "./outline.js";
+import { References } from "./references.js";
+import { Rows } from "./rows.js";
+
+export const TABS = {
+  outline: { title: "Outline", Panel: Outline },
+  references: { title: "References", Panel: References },
+  facts: { title: "Facts", Panel: Facts },
+  rows: { title: "Rows", Panel: Rows },
+};
