@@ -13,6 +13,7 @@ from streams.extraction import terms
 from streams.graph import facts as graph
 from streams.graph import lookup
 from streams.graph.facts import Fact
+from streams.graph.joining import Joiner, as_others_cite
 from streams.records import EntityContext, Term, Triple
 from streams.search.hits import MOST_HITS, hybrid
 from streams.stores.graph import quad_key
@@ -89,15 +90,16 @@ async def _law(view: View, term: Term) -> str | None:
 async def neighbourhood(view: View, name: str, depth: int = 1, limit: int = 100) -> Neighbourhood:
     """Up to `limit` facts within `depth` steps of a name or IRI, nearest first. Raises NotFound."""
     frontier = await lookup.nodes(view, name)
-    frontier += [alias for term in frontier for alias in await lookup.as_others_cite(view, term)]
-    distances = {term.value: 0 for term in frontier}
+    joiner, distances = Joiner(view), {term.value: 0 for term in frontier}
     found: dict[object, Triple] = {}
     for distance in range(1, depth + 1):
         reached = []
         for term in frontier:
             if len(found) > limit:
                 break
-            for triple in await about(view, term):
+            names = [term, *await as_others_cite(view, term)]
+            distances |= {name.value: distances[term.value] for name in names if name.value not in distances}
+            for triple in [await joiner.joined(each) for name in names for each in await about(view, name)]:
                 found.setdefault(quad_key(triple), triple)
                 for end in (triple.s, triple.o):
                     if end.kind == "iri" and end.value not in distances:

@@ -46,7 +46,7 @@ async def as_others_cite(view: View, term: Term) -> list[Term]:
     resolver = Resolver(view)
     structure = await resolver.targets.structure(parts[0])
     for root in (*structure.tree.children(None), *structure.divisions):
-        if naming.provision(parts[0], root).value == term.value:
+        if root.clause_id in (None, parts[1]) and naming.provision(parts[0], root).value == term.value:
             cited = [each async for _, each, _ in leading_to(resolver, Target(structure, root))]
             found += [terms.cited_clause(each.law, each.address.head) for each in cited if each.law and each.address]
     return [*{each.value: each for each in found}.values()]

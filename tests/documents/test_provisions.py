@@ -103,3 +103,5 @@ async def test_a_reference_to_another_law_joins_that_clauses_own_node(library):
     own = "urn:pagetrail:clause:maps:Article%203"
     found = await laws.facts(predicate="refers to", object=own)
     assert [(each.evidence[0].doc_id, each.object_iri) for each in found] == [("maps", own), ("policy", own)]
+    around = await laws.entity("PMR Article 3")
+    assert "policy" in {fact.evidence[0].doc_id for fact in around.facts if fact.object_iri == own}
