@@ -27,7 +27,9 @@ _PART_OF_TEXT = re.compile(
     r"|(?i:(?:page|slide) [\dIVX]+\b"
     r"|(?:table of )?contents$|abstract$|introduction$|overview$|agenda$|summary$)"
 )
-_FILING_LABEL = re.compile(r"(?i)<page>.{0,9}|(?:exhibit|ex-?)(?: ?\d[\w.()]{0,12})?|\d{4} No\..{0,12}|[\W_]+|\d+\.\d+")
+_FILING_LABEL = re.compile(
+    r"(?i)<page>.{0,9}|(?:exhibit|ex-?)(?: ?\d[\w.()]{0,12})?|\d{4} No\..{0,12}|[\W_]+|(?:exhibit \d+\.\d+ .+|\d+\.\d+)"
+)
 _FIRST_NUMBER = re.compile(r"[^\S\n](?=第一[编章条條])")
 """A whole law may stand on one line."""
 _SUBJECT = re.compile(r"^(?:Sub|Subject|SUBJECT) ?[:-]{1,2} (.{10,160}?)\.?$", re.MULTILINE)

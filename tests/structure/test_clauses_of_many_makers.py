@@ -160,6 +160,14 @@ CASES = {
         + "1 范围\n适用于水泵。\n2 要求\n2.1 外观\n应光滑。\n2.2 材料\n应为钢。",
         ["1", "2.1", "2.2"],
     ),
+    "a German reference at the start of a line": (
+        "Artikel 1\nEs gilt.\nArtikel 2\nGeändert wird:\nArtikel 3 Absatz 2 erhält diese Fassung.",
+        ["Artikel 1", "Artikel 2"],
+    ),
+    "a page's header behind the last section": (
+        ACT + numbered("{}. (1) An owner must look.\n", (1, 2, 3)) + "## 7 LAWS OF LAKELAND",
+        in_sections(1, 2, 3),
+    ),
     "minutes": ("Minutes\n1. Opening\nWe met.\n2. Lease\nWe read this contract.\n3. Close\nWe left.", []),
     "an order for goods": ("Purchase Order\n1. Pens\n2. Paper\n3. Ink", []),
     "a manual": (
@@ -206,6 +214,13 @@ def test_the_signatures_are_no_part_of_the_last_clause(formula):
     *_, last, signed = found(Body(f"Chapter 1\nArticle 1\nDams are public.\n{formula}\nA. Keeper"))
     assert last[2] == "Article 1\nDams are public."
     assert signed == (None, (), f"{formula}\nA. Keeper")
+
+
+@pytest.mark.parametrize("heading", ["FIRST SCHEDULE [s. 2]", "SCHEDULE Section 2", "STATEMENT OF OBJECTS AND REASONS"])
+def test_what_is_attached_to_an_act_ends_its_last_section(heading):
+    *_, last, attached = found(Body(f"{ACT}1. An owner must look.\n2. He must pay.\n{heading}\nThe fee is small."))
+    assert last[2] == "2. He must pay."
+    assert attached[0] is None
 
 
 def test_a_law_behind_another_laws_annex_has_its_clauses_under_its_name():

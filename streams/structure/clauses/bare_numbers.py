@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from streams.structure.clauses.candidates import FILLS_A_GAP, Candidate
-from streams.structure.clauses.sequences import Breaks, best_sequence, is_regular
+from streams.structure.clauses.sequences import Breaks, best_sequence, follows, is_regular
 
 _SHORTEST_CLAUSE = 150
 """On average. The entries of a contents list are shorter."""
@@ -22,6 +22,8 @@ def bare_sequence(candidates: Sequence[Candidate], breaks: Breaks) -> list[Candi
     ]
     dotted = [] if all(map(_is_whole, candidates)) else _without_detours(best_sequence(weighed, breaks))
     whole = best_sequence(_doubting_lists(_outside_lists([*filter(_is_whole, candidates)])), breaks)
+    if len(whole) > 2 and not follows(whole[-2].id, whole[-1].id) and whole[-1].has_caption > whole[-2].has_caption:
+        whole.pop()  # A page's number and its running header, behind the last section.
     subclauses = sum(not _is_whole(each) for each in dotted)
     unlisted = sum(each.start_pos not in listed for each in whole)
     return dotted if subclauses > 1 and is_regular(dotted) and 2 * len(dotted) >= unlisted else whole

@@ -32,6 +32,8 @@ _FIRST_PARAGRAPH = re.compile(r"1\. +[A-Z]")
 _SHORT_NAME = re.compile(r"[A-Z]{2,6}(?:[.,;)]| [a-z])")
 """Of another law, as in "Article 8 ECHR protects"."""
 _SUBSECTION = re.compile(r"\(\w{1,4}\)+\s*(?:[a-z,;.(]|$)")
+_GERMAN_PART = re.compile(r"(?:Abs(?:atz|ätze|\.)|Unterabsatz|Satz|Nummern?|Nr\.|Buchstaben?) \w")
+"""A German noun has a capital, so such a reference begins as a title does."""
 _FIRST_SUBSECTION = re.compile(r"\(1\) +[A-Z]")
 _LETTERED_PARENT = re.compile(r"[A-Z]\.\d")
 _LEFT_OUT = re.compile(r"\.?\s{0,8}(?:(?:\. ?){8,}+|(?:\* ?){3,}+)\]?$")
@@ -177,6 +179,8 @@ def _begins_text(rest: str) -> bool:
 
 
 def _named(separator: str, rest: str) -> float | None:
+    if _GERMAN_PART.match(rest):
+        return None
     if rest and (not separator or _SUBSECTION.match(rest)) and not separator.strip():
         return None
     if not (_begins_text(rest) or _FIRST_PARAGRAPH.match(rest)):

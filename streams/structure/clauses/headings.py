@@ -32,6 +32,8 @@ _SAME_KIND = str.maketrans("編節则則", "编节编编")  # 总则 and 附则 
 _WORDS = "|".join(kind for kind in _RANKS if kind.isascii() and kind != ANNEX)
 _ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
 _ANNEXES = "annex(?:ure|e|o)?|appendix|schedule|exhibit|attachment|anhang|anlage"
+_SHOULDER = r"(?= [\[(]?(?:ss?\.|[Ss]ections?|[Rr]egulations?|[Aa]rticles?|[Ss]ee \w+) ?\d[^\n]{0,30}$)"
+"""A schedule may name the section that brings it in."""
 _LABEL = rf"(?:\d{{1,4}}(?:\.\d{{1,3}})?[A-Za-z]?|{ROMAN}[A-Za]?|[A-Z]|{SPELLED})(?!\w)"
 _DIVISION = re.compile(
     rf"第{GAP}(?:[{CHINESE}\d]{GAP}){{1,6}}(?P<han>分[编編]|部分|[编編篇章节節])(?:之[{CHINESE}])?"
@@ -39,10 +41,11 @@ _DIVISION = re.compile(
     rf"|[总總分附]{GAP}(?P<unnumbered>[则則])(?=[*\s]*$)"
     rf"|(?=[A-Z])(?P<word>(?i:{_WORDS}))(?![A-Za-z]{{2}} \d){GAP}{_LABEL}"
     rf"|(?=[A-Z])(?i:(?:the )?(?:(?:{_ORDINAL}) )?(?:{_ANNEXES}))"
-    rf"(?:{GAP}(?:[-–—]{GAP}|No\.{GAP})?[\"“]?{_LABEL}[\"”]?(?: to (?=[A-Z]))?|(?:[sS]|ES|es)?(?=[*\s]*$))"
+    rf"(?:{GAP}(?:[-–—]{GAP}|No\.{GAP})?[\"“]?{_LABEL}[\"”]?(?: to (?=[A-Z]))?|(?:[sS]|ES|es)?(?=[*\s]*$)|{_SHOULDER})"
     r"|S C H E D U L E(?: S| \d{1,2})?\b|APP ?\d{1,2}(?=\t)|Anhang [A-Z]{2,4}\b"
     rf"|附{GAP}[件录錄表](?:{GAP}[{CHINESE}\dA-Z]{{1,3}}|(?=[\s:：*]|$))|附(?=[:：])"
-    rf"|(?P<back_matter>(?i:references|bibliography|endnotes|explanatory note|list of amendments)"
+    rf"|(?P<back_matter>(?i:references|bibliography|endnotes|explanatory note|list of amendments"
+    r"|statement of objects and reasons)"
     rf"|参{GAP}考{GAP}文{GAP}献"
     rf"|条{GAP}文{GAP}说{GAP}明|本(?:规范|规程|标准)用词说明)(?=[*\s]*$)"
 )
@@ -52,9 +55,7 @@ _NO_TITLE = re.compile(
 )
 _NEXT_CLAUSE = re.compile(rf"第[{CHINESE}\d]{{1,8}}[条章节]|\s(?:Article|Section) \d+\b")
 
-BEGINS = (
-    rf"[第总總分附参条本]|(?i:{_WORDS}|{_ORDINAL}|an[nhl]|app|schedule|ex[hp]|attach|the |ref|bib|endn|list of)|S C H"
-)
+BEGINS = rf"[第总總分附参条本]|(?i:{_WORDS}|{_ORDINAL}|an[nhl]|app|schedule|ex[hp]|attach|the |ref|bib|endn|list of|statement of)|S C H"
 """How every such heading begins."""
 
 
