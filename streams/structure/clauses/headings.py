@@ -55,7 +55,10 @@ _NO_TITLE = re.compile(
 )
 _NEXT_CLAUSE = re.compile(rf"第[{CHINESE}\d]{{1,8}}[条章节]|\s(?:Article|Section) \d+\b")
 
-BEGINS = rf"[第总總分附参条本]|(?i:{_WORDS}|{_ORDINAL}|an[nhl]|app|schedule|ex[hp]|attach|the |ref|bib|endn|list of|statement of)|S C H"
+BEGINS = (
+    rf"[第总總分附参条本]|(?i:{_WORDS}|{_ORDINAL}|an[nhl]|app|schedule|ex[hp]|attach"
+    r"|the |ref|bib|endn|list of|statement of)|S C H"
+)
 """How every such heading begins."""
 
 
