@@ -20,6 +20,9 @@ from streams.operations.keys import Key
 from streams.operations.monitor.health import Health
 from streams.operations.monitor.watch import Snapshot
 from streams.records import Box, DeadLetter, Evidence, Metadata, Passage, RowSchema, State
+from streams.register.duty import Duty, Review
+from streams.register.importing import Imported
+from streams.register.listing import UnreadSentence
 from streams.search.hit import Hit
 from streams.search.rows import MergedRow
 from streams.structure.comparison.differences import Difference, Place, WordEdit
@@ -38,6 +41,7 @@ __all__ = [
     "DeadLetter",
     "DefinedTerm",
     "Difference",
+    "Duty",
     "EntityHit",
     "Evidence",
     "Fact",
@@ -47,6 +51,7 @@ __all__ = [
     "Health",
     "Hit",
     "Impact",
+    "Imported",
     "Key",
     "Listing",
     "Location",
@@ -61,6 +66,7 @@ __all__ = [
     "ProvisionView",
     "ReferenceView",
     "Rejection",
+    "Review",
     "RowSchema",
     "Section",
     "Snapshot",
@@ -70,6 +76,7 @@ __all__ = [
     "Suggestion",
     "Summary",
     "TermUse",
+    "UnreadSentence",
     "Upgrade",
     "WordEdit",
     "Wording",

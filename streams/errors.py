@@ -13,6 +13,10 @@ class NotFound(PagetrailError):
     """No such document, object or dead letter, for this user and collection."""
 
 
+class Conflict(PagetrailError):
+    """Somebody else changed the same thing meanwhile. Nothing was saved."""
+
+
 class BadInput(PagetrailError):
     """Trying again cannot help. The chunk fails if the record is about one, and otherwise the document."""
 

@@ -218,8 +218,12 @@ class Pipeline:
         catalog = self.services.catalog
         processed = await catalog.runs.values(transitions.document_key(scope.user, doc_id))
         if processed or not await catalog.sources.get(scope.user, doc_id):
-            await self.view(scope).held(doc_id)
+            from streams.register.reviewing import hand_on
+
+            await (view := self.view(scope)).held(doc_id)
+            await hand_on(view, doc_id)
         if gone := await self.librarian.delete(scope, doc_id, (await self._order(scope, doc_id)).at):
+            await catalog.reviews.forget(scope, doc_id)
             await self.runner.stepper.send([transitions.event(gone, deleted=True)])
         await self.publish_changes(scope)
 

@@ -1,6 +1,7 @@
 """Documents that are searched together. Each subject has a file of its own."""
 
 from pagetrail.api.adding import Adding, AsyncAdding
+from pagetrail.api.duties import AsyncDuties, Duties
 from pagetrail.api.graph import AsyncGraph, Graph
 from pagetrail.api.provisions import AsyncProvisions, Provisions
 from pagetrail.api.reading import AsyncReading, Reading
@@ -19,6 +20,7 @@ class AsyncCollection(
     AsyncGraph,
     AsyncRows,
     AsyncVersions,
+    AsyncDuties,
 ):
     """It comes into being with its first document."""
 
@@ -35,6 +37,7 @@ class Collection(
     Graph,
     Rows,
     Versions,
+    Duties,
 ):
     """It comes into being with its first document."""
 

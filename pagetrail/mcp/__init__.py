@@ -12,7 +12,7 @@ from pydantic import Field
 
 from pagetrail import AsyncCollection, AsyncLibrary, __version__
 from pagetrail.errors import PagetrailError
-from pagetrail.mcp import provisions, results, versions
+from pagetrail.mcp import duties, provisions, results, versions
 from pagetrail.mcp.parameters import After, AsOf, Collection, DocId, InDocument, Limit, Where
 
 INSTRUCTIONS = (
@@ -108,4 +108,5 @@ def create_server(library: AsyncLibrary, default: str) -> MCPServer:
 
     provisions.add_tools(tool, reading)
     versions.add_tools(tool, reading)
+    duties.add_tools(tool, reading)
     return server

@@ -14,7 +14,7 @@ from msgspec import Struct
 from starlette.exceptions import HTTPException
 
 from pagetrail.api.wording import collected
-from pagetrail.errors import BadInput, DiskFull, NotFound, Unavailable, UsageError
+from pagetrail.errors import BadInput, Conflict, DiskFull, NotFound, Unavailable, UsageError
 from pagetrail.web.parameters import warn_of_strays
 
 log = logging.getLogger(__name__)
@@ -68,6 +68,8 @@ def _explain(error: Exception) -> tuple[int, str]:
             return 400, str(error)
         case NotFound():
             return 404, str(error)
+        case Conflict():
+            return 409, str(error)
         case BadInput():
             return 422, str(error)
         case Unavailable():

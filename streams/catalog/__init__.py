@@ -6,6 +6,7 @@ from streams.catalog.answers import AnswerDocument
 from streams.catalog.attributes import AttributeIndex
 from streams.catalog.change_log import ChangeLog
 from streams.catalog.details import LooseDetails
+from streams.catalog.duties import Found
 from streams.catalog.entries import (
     Child,
     Collection,
@@ -20,6 +21,7 @@ from streams.catalog.entries import (
 )
 from streams.catalog.laws import LawIndex
 from streams.catalog.rejections import Rejection
+from streams.catalog.reviews import Reviews
 from streams.catalog.signatures import Signatures
 from streams.catalog.table import TypedTable
 from streams.catalog.works import Works
@@ -55,6 +57,9 @@ class Catalog:
         self.vectors = TypedTable(store, Table("vectors", buckets=16), bytes)
         # run id, chunk index
         self.rejections = TypedTable(store, Table("rejections"), list[Rejection])
+        # run id, chunk index
+        self.duties = TypedTable(store, Table("duties"), Found)
+        self.reviews = Reviews(store)
         # scope key, answer id
         self.answer_documents = TypedTable(store, Table("answer_documents", buckets=64), AnswerDocument)
         # run id, answer id: the stored answers that quote the run
@@ -80,6 +85,7 @@ class Catalog:
             self.answers,
             self.vectors,
             self.rejections,
+            self.duties,
             self.quoted_in,
         ]
         """The sweep drops the partition of a retired run, and of each part that no run names, from these."""

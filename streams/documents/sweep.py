@@ -64,6 +64,7 @@ class Sweep:
         document = await catalog.document(metadata.scope, metadata.id)
         if document and document.wanted is None:
             await forget_if_unused(catalog, metadata.user, metadata.id, document.requested_at)
+            await catalog.reviews.forget(metadata.scope, metadata.id)
         if run.source:
             await let_go(catalog, metadata.user, run.source)
         await catalog.runs.put(transitions.document_key(metadata.user, metadata.id), run.id, None)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import zip_longest
 
+from streams.catalog.duties import FoundDuty
 from streams.catalog.rejections import Rejection
 from streams.extraction import terms, values
 from streams.extraction.answers import Item, Parsed, shown, words
@@ -33,6 +34,8 @@ class ChunkExtraction:
         self.entity = entity
         """What a name stands for in this chunk."""
         self.findings: list[Finding] = []
+        self.duties: list[FoundDuty] = []
+        """Those that share a character with the chunk."""
         self.lineage: list[Triple] = []
         self.rejections: list[Rejection] = []
         self.readings: list[str] = []
@@ -154,8 +157,12 @@ class ChunkExtraction:
         self.check_negation(span, f"{predicate} {value}")
         return span
 
+    def widened(self, span: Span) -> Span:
+        """To whole sentences."""
+        return self._locator.sentence(span)
+
     def sentence(self, span: Span) -> str:
-        return self.chunk.passage.content[slice(*self._locator.sentence(span))]
+        return self.chunk.passage.content[slice(*self.widened(span))]
 
     @property
     def _context(self) -> str:

@@ -43,6 +43,8 @@ class Processors(Section):
     ontology: OntologyMode | None = None
     agent: AgentMode | None = None
     rows: RowsMode | None = None
+    duties: Mode | None = None
+    """Rules find duties in every flow that gives facts. With this, a model adds to them."""
 
     @property
     def modes(self) -> dict[str, Mode]:

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from streams.catalog.entries import Receipt
+from streams.documents import duties as stored_duties
 from streams.documents import glossaries
 from streams.documents.agent_tools import DocumentTools
+from streams.documents.provisions.stored import structure_of
 from streams.errors import BadInput, Fatal
 from streams.extraction import findings, naming, rules
 from streams.extraction.asking import Asker
 from streams.extraction.chunk_extraction import ChunkExtraction
+from streams.extraction.duties import facts as duty_facts
 from streams.extraction.glossary import Glossary
-from streams.extraction.modes import agent, ontology, rows, statements
+from streams.extraction.modes import agent, duties, ontology, rows, statements
 from streams.flows import row_vectors_branch, rows_branch
 from streams.records import Chunk, EntityContexts, Record, Row, Rows, Triples, Usage
 from streams.stages import Job, Outputs
@@ -31,16 +34,23 @@ async def extract(chunk: Chunk, job: Job) -> Outputs:
     services, index, processors = job.services, chunk.passage.chunk_index, job.flow.processors
     glossary = await glossaries.of(services, job.run) if job.flow.gives_facts else Glossary()
     extraction = ChunkExtraction(chunk, lambda name: naming.entity(name, chunk.passage, glossary))
+    extraction.duties = glossary.duties_in(chunk.passage)
     tables, usage = dict[str, list[Row]](), None
     if job.run.llm_model:
         tables, usage = await _ask_model(extraction, glossary, job)
+        extraction.findings = [
+            duty_facts.limited(each, extraction.duties, chunk.passage) for each in extraction.findings
+        ]
         if processors.relationships or processors.agent:  # Rules find references between clauses better than a model.
             extraction.findings += rules.citations(chunk.passage, glossary)
+        if processors.duties:
+            extraction.findings += duty_facts.stated(extraction.duties, chunk.passage, glossary)
     else:
         wanted = {"definitions": bool(processors.definitions), "relationships": bool(processors.relationships)}
         extraction.findings += rules.find(chunk.passage, glossary, **wanted)
     if extraction.rejections:
         await services.catalog.rejections.put(job.run.id, f"{index:08d}", extraction.rejections)
+    await stored_duties.store(services, job.run, chunk.passage, extraction.duties, glossary.register.unread)
 
     for output in _graph_outputs(extraction) if job.flow.gives_facts else ():
         yield output
@@ -79,6 +89,8 @@ async def _run_modes(asker: Asker, extraction: ChunkExtraction, glossary: Glossa
     if processors.agent:
         tools = DocumentTools(job.services, job.run, extraction.chunk, glossary)
         await agent.extract(processors.agent, tools, asker, extraction)
+    if processors.duties:
+        await duties.extract(processors.duties, asker, extraction, (await structure_of(job.services, job.run)).tree)
     if processors.rows:
         for spec in processors.rows.schemas:
             tables[spec.name] = await rows.extract(processors.rows, spec, asker, extraction)

@@ -39,6 +39,16 @@ def _guarded(value: Cell) -> str:
     return f"'{text}" if isinstance(value, str | Link) and text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
+def unguarded(text: str) -> str:
+    """A CSV cell as it was before it was written."""
+    return text[1:] if text.startswith("'") and text[1:].lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def is_cut(text: str) -> bool:
+    """Whether a workbook's cell holds only the start of its text."""
+    return text.endswith(_CUT)
+
+
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     """Excel reads Chinese in it only if it is encoded as `utf-8-sig`."""
     out = io.StringIO()

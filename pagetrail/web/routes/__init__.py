@@ -4,6 +4,7 @@ from pagetrail.web.routes import (
     collections,
     content,
     documents,
+    duties,
     flows,
     graph,
     operations,
@@ -13,7 +14,5 @@ from pagetrail.web.routes import (
     versions,
 )
 
-ROUTERS = [
-    each.router
-    for each in (collections, documents, content, provisions, versions, searching, graph, rows, flows, operations)
-]
+_IN_ORDER = (collections, documents, content, provisions, versions, duties, searching, graph, rows, flows, operations)
+ROUTERS = [each.router for each in _IN_ORDER]

@@ -18,7 +18,10 @@ _ACTOR = re.compile(
     r"|administration|establishment|enterprise|clearinghouse|hospital|school|centre|expert|professional|delegate|crew"
     r"|chairman|chairperson|ombudsman|head|team|college|consortium|partnership|platform|people|child|children|police"
     r"|affiliate|candidate|anyone|everyone|nobody|whoever|you|we|vessel|branch|branche|network|unit|operation"
-    r"|directorate(?:-general)?|kingdom|republic)s?\.?",
+    r"|directorate(?:-general)?|kingdom|republic|clerk|registrar|magistrate|justice|constable|sheriff"
+    r"|treasury|executive|chief|deputy|proxy|surety|plaintiff|accused|advocate|spouse|heir|nurse|pilot|captain|guest"
+    r"|architect|wom[ae]n|m[ae]n|workm[ae]n|apprentice|cabinet|senate|legislature|assembly|county|city|charity"
+    r"|club)s?\.?",
     re.IGNORECASE,
 )
 _THING = re.compile(

@@ -8,7 +8,7 @@ from streams.extraction.duties.drafts import Draft, IsActor, Limits, trimmed
 from streams.extraction.duties.english import limits, parties, subjects
 from streams.extraction.duties.english.clauses import Clause
 from streams.extraction.duties.english.modals import binds_nobody, passive_end
-from streams.extraction.duties.english.verbs import verb_after_aside
+from streams.extraction.duties.english.verbs import is_deed, verb_after_aside
 from streams.extraction.patterns.prose import Span
 
 _NOBODY = re.compile(r"(?P<no>no )(?!later)|neither |none of ", re.IGNORECASE)
@@ -34,6 +34,8 @@ _QUALIFIED = re.compile(
 )
 """One who "shall be informed" is not the one who is bound, but one who "shall be registered" is."""
 _PARTY_TO_A_CONTRACT = re.compile(r"[A-Z]|\b(?:party|parties|you|we)$")
+_LONGEST_UNKNOWN = 6
+"""In words, of a subject that only its verb shows to be a party."""
 
 
 class Actor(NamedTuple):
@@ -110,7 +112,9 @@ class Statements:
             party = parties.agent(text, passive, action[1], self._is_actor)
             party = party or (actor.party if _QUALIFIED.match(text, verb, end) else None)
         else:
-            is_name = acts and parties.is_proper_name(text[slice(*subject)])
+            name = text[slice(*subject)]
+            is_unknown = 0 < len(name.split()) <= _LONGEST_UNKNOWN and not subjects.is_pronoun(text, subject)
+            is_name = (acts and parties.is_proper_name(name)) or (is_unknown and is_deed(text, verb, end))
             party = predicate.party or actor.party or (subject if is_name else None)
         if not self._binds(clause, party):
             return None

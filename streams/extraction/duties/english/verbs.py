@@ -1,4 +1,4 @@
-"""Verbs of conduct. They tell where an aside ends in "shall, within a week of the request, notice or order, reply"."""
+"""Verbs of conduct. Most of all, they tell where an aside ends in "shall, on request, notice or order, reply"."""
 
 import re
 
@@ -20,6 +20,10 @@ repair repay replace reply report request require respect respond restore restri
 send serve set share sign specify state store submit supply support surrender suspend take tell terminate transfer
 transmit treat undertake update use verify withdraw withhold
 """
+_DEED = re.compile(
+    rf"{ADVERBS}(?:notify|inform|pay|repay|reimburse|submit|sign|consult|co-?operate|appoint|designate|indemnify|report"
+    r"|keep|obtain|publish|decide|attend|wear|employ|dismiss|sell|buy|investigate|inspect|appeal|refuse|request)\b"
+)
 _OPENS_ASIDE = re.compile(r",| (?:without|within|in|at|on|upon|as|where|if|when|by|not? later)\b", re.IGNORECASE)
 _AFTER_ASIDE = re.compile(
     rf", (?={ADVERBS}(?:{'|'.join(_VERBS.split())})\b(?!,| (?:or|of)\b(?! \w+ (?:the|an?|any|protected)\b))|not )",
@@ -27,6 +31,11 @@ _AFTER_ASIDE = re.compile(
 )
 _OTHER_VERB = re.compile(r", (?=(?!and|or|if|of|in|on|at|to|by|as|for|with|\w+(?:ing|ed) )[a-z]+ (?:it|them)\b)")
 _LONGEST_ASIDE = 400
+
+
+def is_deed(text: str, verb: int, end: int) -> bool:
+    """Only a person or a body does these, so its subject is one, whatever it is called."""
+    return _DEED.match(text, verb, end) is not None
 
 
 def verb_after_aside(text: str, start: int, end: int) -> int | None:

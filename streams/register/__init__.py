@@ -1,0 +1,1 @@
+"""The register of duties: what runs found, joined with what people have said of it."""
