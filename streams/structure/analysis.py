@@ -7,7 +7,7 @@ from streams.structure.chunking import Piece, cut
 from streams.structure.citations.addresses import Reference
 from streams.structure.citations.locating import Locator
 from streams.structure.citations.names import own_names
-from streams.structure.citations.references import references
+from streams.structure.citations.references import most_references, references
 from streams.structure.clause_warnings import clause_warnings
 from streams.structure.provisions.finding import outline
 from streams.structure.provisions.tree import Provision
@@ -35,4 +35,8 @@ def analyse(body: Body, options: Chunker) -> Structure:
     cited = references(body.text, locator, [*names, title] if title else names)
     pieces = cut(body, options, found, locator.tree)
     warnings = [*body.warnings, *clause_warnings(body, found)]
+    if len(cited) > most_references(body.text):
+        warnings.append(
+            f"The text has more than {most_references(body.text):,} references. The later ones were left out."
+        )
     return Structure(title, pieces, warnings, provisions, divisions, cited, names)

@@ -66,6 +66,7 @@ def test_english_references(words, expected):
         ("本法第三条和第一条第一项、第二项", ["第三条", "第一条第二款第一项", "第一条第二款第二项"]),
         ("本法第一条第二款第（一）至（三）项", [f"第一条第二款第{number}项" for number in "一二三"]),
         ("本法第一、三条", ["第一条", "第三条"]),
+        ("本法总则第三条", ["第三条"]),
         ("本法第九条", ["!第九条"]),
         ("《测绘法》第5条规定的期限和第七条", ["测绘法: 第五条", "测绘法: 第七条"]),
         ("刑法第一百二十条之一第二款", ["刑法: 第一百二十条之一第二款"]),
@@ -80,6 +81,12 @@ def test_chinese_references(words, expected):
 def test_an_amendment_cites_the_law_that_it_amends():
     law = act("Regulation (EU) 2020/1 is amended as follows:\n(1) Article 1 is deleted;\n(2) Article 3 is deleted.")
     assert cites(law)[1:] == ["Regulation (EU) 2020/1: Article 1", "Regulation (EU) 2020/1: Article 3"]
+
+
+def test_a_text_of_nothing_but_ranges_is_cut_short_with_a_warning():
+    found = analyse(Body("See Articles 1 to 199 TFEU. " * 80), Chunker())
+    assert len(found.references) < 11_000
+    assert "The later ones were left out" in found.warnings[-1]
 
 
 def test_a_law_is_also_sought_under_the_short_name_that_the_text_gives_it():

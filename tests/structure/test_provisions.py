@@ -112,6 +112,22 @@ def test_recitals_and_annexes_are_provisions():
     assert text[: named(tree, "Recital 2").end_pos].endswith("So do papers.")
 
 
+def test_a_contract_has_the_items_of_a_list_inside_a_sentence():
+    text = (
+        "1. Goods\n1.1 The seller shall deliver.\n1.2 The buyer shall (a) pay within two (2) days, and (b) collect. "
+        "Notice is due under clauses (a) and (b).\n2. Term\n2.1 This Agreement shall last a year.\n2.2 It shall renew."
+    )
+    assert below(text, "1.2") == ["(a)", "(b)"]
+    item = named(tree_of(text), "1.2(b)")
+    assert text[item.start_pos : item.end_pos] == "(b) collect."
+
+
+def test_a_schedule_may_number_its_paragraphs_with_no_stop():
+    text = f"{act('Text.')}\n\nSCHEDULE 1\nFees\n1 Fees are due:\n{items('a', 'b')}\n2 (1) Fees rise.\n(2) They fall."
+    found = [each.pinpoint.removeprefix("Schedule 1") for each in tree_of(text).provisions if not each.clause_id]
+    assert found == ["", "(1)", "(1)(a)", "(1)(b)", "(2)", "(2)(1)", "(2)(2)"]
+
+
 def test_a_long_clause_is_cut_between_provisions_and_its_pieces_carry_the_lead_in():
     points = "\n".join(f"({label}) a paper of the kind {label}, with all its covers and seals;" for label in "abcdefgh")
     text = act(f"1. A keeper shall hold:\n{points}\n2. Nobody shall burn them.")

@@ -62,6 +62,7 @@ _ANCHOR = re.compile(
 )
 _OF_DEFINITION = re.compile(r",? of the definition of (?:the term )?[“\"‘']?(?=([\w -]{1,80}))")
 _BEFORE = re.compile(r"(?:preceding|previous) (?i:article|section|clause|(?P<paragraph>paragraph|subsection))\b")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _MOST_ITEMS = 60
 _HEADING, _CLAUSE, _LOWER = 0, 1, 2
 
@@ -221,7 +222,7 @@ def _goes_on(text: str, before: Address, item: Item, is_expected: bool) -> bool:
     forms = [(each.head.rpartition(" ")[2] or each.parts[0]) for each in (before, after)]
     if ("." in forms[0]) != ("." in forms[1]) or forms[0][0].isdigit() != forms[1][0].isdigit():
         return False
-    if re.fullmatch(r"(?:19|20)\d\d", forms[1]) and len(forms[0]) < 4:
+    if _YEAR.fullmatch(forms[1]) and len(forms[0]) < 4:
         return False
     is_word = forms[1] in ("I", "A", "a") and re.match(r" (?!of|to|and|or)[a-z]", text[item.end_pos : item.end_pos + 5])
     is_listed = is_expected or "." in forms[1] or _JOINT.match(text, item.end_pos)
@@ -239,6 +240,8 @@ def _item(text: str, position: int, end: int, group: _Group, style: str | None, 
             return Item(address, position, stop)
     elif style is not None:
         if not (clause := number_at(text, position, end, style, is_plural)):
+            return None
+        if style in ("Regulation", "Rule") and _YEAR.fullmatch(clause.id.key):  # The end of a title.
             return None
         address, stop = Address.of_clause(clause.id), clause.end_pos
     else:

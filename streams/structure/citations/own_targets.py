@@ -1,5 +1,6 @@
 """The provisions that a citation names in the law where it stands."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -124,10 +125,9 @@ class OwnTargets:
         low, high = first.provision, last.provision
         if low and high and low.parent == high.parent and low.kind == high.kind != "division":
             siblings = self._tree.children(self._tree.get(low.parent))
-            within = [each for each in siblings if low.start_pos < each.start_pos < high.start_pos]
-            within = [each for each in within if each.key.count("/") == low.key.count("/")]
-            if len(within) <= LONGEST_RANGE:
-                yield from (Target(self._address(each), each) for each in within)
+            start, end = (bisect_left(siblings, each.start_pos, key=lambda e: e.start_pos) for each in (low, high))
+            within = siblings[start + 1 : end] if end - start <= LONGEST_RANGE else ()
+            yield from (Target(self._address(e), e) for e in within if e.key.count("/") == low.key.count("/"))
             return
         for address in between(first.address, last.address):
             if found := self._locator.find(address, position):

@@ -28,8 +28,10 @@ _UNLISTED = re.compile(
 )
 _THEREOF = re.compile(rf",?{SPACE}there(?:of|to)\b")
 _NAME_BEFORE = re.compile(rf"(?<![\w/])({ACRONYM}(?: Act)?)(?: Rulebook)?,?{SPACE}$")
-_ZH_THIS = re.compile(rf"(?<![基资日])本(?:(?:实施)?(?:{ZH_KIND}|办法)|合同|协议|标准|文件|[编章节])的?\s?$")
-_ZH_NAME = re.compile(rf"([{HAN}]{{1,24}}{ZH_KIND})[的中]?\s?$")
+_ZH_THIS = re.compile(
+    rf"(?<![基资日])本(?:(?:实施)?(?:{ZH_KIND}|办法)|合同|协议|标准|文件|[编章节])(?:[总分附]则)?的?\s?$"
+)
+_ZH_NAME = re.compile(rf"([{HAN}]{{1,24}}{ZH_KIND})[的中]?\Z")
 _ZH_TITLE = re.compile(r"《([^《》]{1,80})》(?:[(（][^()（）]{1,40}[)）])?[的中]?\s?$")
 _ZH_LEAD_IN = re.compile(
     r"^.*(?:依照|依据|根据|按照|参照|违反|适用|符合|属于|具有|构成|触犯|执行|履行|考虑|以及|或者"
@@ -129,7 +131,7 @@ class Owners:
             return Owner(THIS, this.start(), end)
         if "》" in text[max(start - 45, 0) : start] and (titled := _ZH_TITLE.search(text, max(start - 130, 0), start)):
             return Owner("".join(titled[1].split()), titled.start(), end)
-        before = text[max(start - 30, 0) : start].rstrip()
+        before = text[max(start - 30, 0) : start].rstrip(" ")
         known = next((before[at:] for at in range(len(before)) if before[at:] in self._chinese), None)
         if not (known or (named := _ZH_NAME.search(before))):
             return None

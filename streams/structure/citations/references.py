@@ -14,6 +14,8 @@ from streams.structure.provisions.tree import Provision
 
 _LONGEST_PHRASE = 2000
 _OPENS_LINE = re.compile(r"(?:^|\n)[\s#*_>|•-]{0,8}(?:(?:PART|Part) [\w. ]{1,30})?$")
+_PATH_LABEL = re.compile(r"(?i:part|schedule|chapter|app) ?\w{1,5}\.\S[^\t\n]{0,60}?(?:\t|\) )")
+"""Some rulebooks print the whole path before each paragraph, as in "Part 2.Chapter 4.15A.(1)"."""
 _GOES_ON = re.compile(r"[*_]{0,3}(?:[,;)]|[^\S\n]{1,3}(?:[a-z]|\([A-Za-z ]{5})|[、，规所的和至中]|\.?\Z)")
 _AMENDS = re.compile(r"\b(?:is|are|be) (?:hereby |further )?amended\b|作如下修改|作出修改")
 _INSTRUCTS = re.compile(r"(?i)(?:^|[\n)] ?|[,;—] ?)(?:in|after|before|for|omit|by striking|at the end of) $")
@@ -25,6 +27,11 @@ _SENTENCE_END = re.compile(r"[。；\n]")
 def references(text: str, locator: Locator, own_names: Sequence[str] = ()) -> list[Reference]:
     """In the text's order. A law with one of `own_names` is the document itself."""
     return _Reader(text, locator, own_names).read()
+
+
+def most_references(text: str) -> int:
+    """Ranges multiply, so a short text could otherwise fill the store. No law comes near this."""
+    return 10_000 + len(text) // 20
 
 
 class _Reader:
@@ -43,6 +50,8 @@ class _Reader:
         found: list[Reference] = []
         for each in cited(self._text, self._owners, self._limit):
             holder = self._tree.holding(each.phrase.start_pos)
+            if len(found) > most_references(self._text):
+                break
             if not self._is_heading(each, holder):
                 found += self._read(each, holder)
                 self._last = found[-1] if found else None
@@ -55,6 +64,9 @@ class _Reader:
 
     def _is_heading(self, found: Cited, holder: Provision | None) -> bool:
         start, end = found.phrase.start_pos, found.phrase.end_pos
+        line = self._text.rfind("\n", max(start - 80, 0), start) + 1
+        if (label := _PATH_LABEL.match(self._text, line)) and start < label.end():
+            return True
         if holder and start < holder.text_pos and not self._text[holder.start_pos : start].strip("#*_ [【"):
             return True
         if (holder and start == holder.text_pos) or (found.owner and found.owner.start_pos < start):
@@ -129,6 +141,7 @@ class _Reader:
                 opening = children[0] if children and children[0].start_pos == each.text_pos else each
                 end = self._limit(opening.text_pos)
                 amends = each.quoted or _AMENDS.search(self._text, opening.text_pos, end)
+                end = min([end, *[start for start, _ in opening.quoted]])
                 law = self._owners.first_in(opening.text_pos, end) if amends else None
                 self._amended[each.provision_id] = law.name if law else None
             if name := self._amended[each.provision_id]:

@@ -35,7 +35,7 @@ class Ids:
 def branches(text: str, root: Provision, ids: Ids, printing: Printing) -> list[Provision]:
     """The root and its descendants, in the text's order."""
     quoted = list(quotations(text, root.text_pos, root.end_pos))
-    row = list(steps(text, (root.text_pos, root.end_pos), quoted, root.heading, printing))
+    row = list(steps(text, root, quoted, printing))
     settings = [
         Setting(step.is_run_in or announces(text, step.start_pos), _is_paragraph(text, before))
         for before, step in zip([None, *row], row, strict=False)

@@ -4,14 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from streams.structure.provisions.markers import Marker, after_stops, marker_at, run_in, term_at
+from streams.structure.provisions.markers import (
+    Marker,
+    after_stops,
+    in_sentences,
+    marker_at,
+    run_in,
+    schedule_marker_at,
+    term_at,
+)
 from streams.structure.provisions.printing import Printing
-from streams.structure.provisions.tree import Span
+from streams.structure.provisions.tree import Provision, Span
 
 _LINE = re.compile(r"[^\s\u200b|][^\n]*")
 _FOOTNOTE = re.compile(r"\(?[\d*⁰¹²³⁴-⁹]{1,3}\)? (?:OJ|ABl\.) ")
+_NEXT_SENTENCE = re.compile(r"(?<=[a-z)”]{2})\. (?=[A-Z])")
 _CAPTION = re.compile(
-    r"[*_]{0,3}(?P<words>[A-Z][^\n.;—–]{1,200}?)[*_]{0,3}"
+    r"[*_]{0,3}(?P<words>[A-Z][^\n.—–]{1,200}?)[*_]{0,3}"
     r"(?:(?:\.? ?(?:[—–]|--)|[.:])[*_]{0,3}[^\S\n]{0,3}(?=\(\w{1,4}\))"
     r"|\. ?(?:[—–]|--) ?|\.[*_]{0,3}[^\S\n]{1,3}(?=[A-Z“\"]))"
 )
@@ -61,9 +70,10 @@ def caption_at(text: str, position: int, end: int) -> re.Match[str] | None:
     return match if is_short and not _ABBREVIATION.search(words) and not _SENTENCE_WORD.search(words) else None
 
 
-def steps(text: str, span: Span, quoted: Sequence[Span], heading: str | None, printing: Printing) -> Iterator[Step]:
-    """A marker inside a line counts where it opens a sentence or a printed line, and so may open a paragraph."""
-    is_among_definitions = bool(_DEFINITIONS.search(heading or ""))
+def steps(text: str, root: Provision, quoted: Sequence[Span], printing: Printing) -> Iterator[Step]:
+    span, is_among_definitions = (root.text_pos, root.end_pos), bool(_DEFINITIONS.search(root.heading or ""))
+    # Contracts cite the items of a list inside a sentence. Codes and European acts set off what is to be cited.
+    lists_in_sentences = root.kind == "clause" and not root.pinpoint.startswith(("Art", "§", "第"))
     words_from = -1  # Of the last marker. They may stand on the line below it.
     quotes = iter(quoted)
     quote = next(quotes, None)
@@ -74,7 +84,8 @@ def steps(text: str, span: Span, quoted: Sequence[Span], heading: str | None, pr
         if (quote and quote[0] <= start) or _FOOTNOTE.match(text, start) or printing.begins_footnote(start):
             continue
         end = min(end, quote[0]) if quote else end
-        marker = marker_at(text, start, span[1])
+        in_schedule = schedule_marker_at(text, start, end) if root.kind == "annex" else None
+        marker = marker_at(text, start, span[1]) or in_schedule
         if start > words_from and not (marker := marker or term_at(text, start, end, is_among_definitions)):
             yield Step(start, None)
         position, is_run_in = start, start == words_from
@@ -84,7 +95,23 @@ def steps(text: str, span: Span, quoted: Sequence[Span], heading: str | None, pr
             yield Step(marker.start_pos, marker, caption and caption.span("words"), position, is_run_in)
             is_among_definitions |= bool(caption and _DEFINITIONS.search(caption["words"]))
             marker, is_run_in = run_in(text, position, end) if position < end else None, True
-        for marker in after_stops(text, position, end):
-            opens_sentence = text[marker.text_pos : marker.text_pos + 1].isupper() and marker.text_pos < end
-            if opens_sentence or not marker.label.isascii() or printing.begins_line(marker.start_pos):
-                yield Step(marker.start_pos, marker, None, marker.text_pos)
+        yield from _inside_line(text, position, end, printing, lists_in_sentences)
+
+
+def _inside_line(text: str, start: int, end: int, printing: Printing, lists_in_sentences: bool) -> Iterator[Step]:
+    """A marker counts where it opens a sentence or a printed line, and so may open a paragraph that was missed."""
+    found = {
+        marker.start_pos: Step(marker.start_pos, marker, None, marker.text_pos)
+        for marker in after_stops(text, start, end)
+        if text[marker.text_pos : min(marker.text_pos + 1, end)].isupper()
+        or not marker.label.isascii()
+        or printing.begins_line(marker.start_pos)
+    }
+    listed = (
+        [each for each in in_sentences(text, start, end) if each.start_pos not in found] if lists_in_sentences else []
+    )
+    for marker, limit in zip(listed, [*[each.start_pos for each in listed[1:]], end], strict=False):
+        found[marker.start_pos] = Step(marker.start_pos, marker, None, marker.text_pos)
+        if stop := _NEXT_SENTENCE.search(text, marker.text_pos, limit):  # Such a list ends with its sentence.
+            found[stop.end()] = Step(stop.end(), None)
+    return (found[position] for position in sorted(found))

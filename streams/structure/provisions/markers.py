@@ -22,6 +22,10 @@ _MARKER = re.compile(
     r"|(?P<plain>\d{1,3})(?=\t| \| ))"
     r"[*_]{0,3}\.?[\s\u200b\u200e|]{0,40}"
 )
+_IN_SCHEDULE = re.compile(
+    r"(?P<path>(?i:schedule) [\w. ]{1,40}\.)?(?P<number>\d{1,3}[A-Z]?)(?(path)\.?\t|[^\S\n]{1,3}(?=[A-Z“]|\(1\)))"
+)
+_IN_SENTENCE = re.compile(r"(?<=[\w,;:] )\((?:[a-z]|[ivx]{2,4})\) ")
 _RUN_IN = re.compile(rf"{_BRACKETED}[*_]{{0,3}}[^\S\n]{{0,8}}")
 _MID_LINE = re.compile(
     r"(?:[.:;—–：；。][”’\"*_]{0,3}|; and|; or|--)[^\S\n]{0,3}(?=[(（]\w{1,5}[)）])",
@@ -95,6 +99,21 @@ def marker_at(text: str, position: int, end: int) -> Marker | None:
         found = readings(label, "({})" if match["bracketed"] else "{})" if match["sign"] in (")", "）") else "{}.")
     cites = _CITES.match(text, match.end(), end) or _AFTER_CITING.search(text, max(position - 28, 0), position)
     return Marker(position, match.end(), label, found, bool(cites))
+
+
+def schedule_marker_at(text: str, position: int, end: int) -> Marker | None:
+    """A schedule's paragraphs may have a bare number, which elsewhere is more often a footnote's."""
+    if not (match := _IN_SCHEDULE.match(text, position, end)):
+        return None
+    return Marker(position, match.end(), match["number"], readings(match["number"], "{}."), not match["path"])
+
+
+def in_sentences(text: str, start: int, end: int) -> Iterator[Marker]:
+    """The letters of a list that is run into a sentence. Digits are left out, because of "two (2) days"."""
+    for match in _IN_SENTENCE.finditer(text, start, end):
+        is_cited = _AFTER_CITING.search(text, max(match.start() - 28, 0), match.start())
+        if not is_cited and (found := run_in(text, match.start(), end, is_doubtful=True)):
+            yield found
 
 
 def run_in(text: str, position: int, end: int, is_doubtful: bool = False) -> Marker | None:
