@@ -31,6 +31,10 @@ COPY streams streams
 RUN python -m venv /opt/pagetrail && /opt/pagetrail/bin/pip install --no-cache-dir '.[milvus,models,pinecone]'
 
 FROM python:3.12.12-slim-bookworm AS pagetrail
+# LibreOffice prints the pages of Word files, and needs fonts for them.
+RUN apt-get update -qq \
+    && apt-get install -qq --no-install-recommends libreoffice-writer-nogui libseccomp2 fonts-liberation2 fonts-noto-cjk \
+    && rm -r /var/lib/apt/lists/*
 COPY --from=build /opt/pagetrail /opt/pagetrail
 RUN useradd --create-home pagetrail && install -d -o pagetrail /data /models
 USER pagetrail

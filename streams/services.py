@@ -43,7 +43,7 @@ class Services:
 
     @cached_property
     def parsers(self) -> ParserPool:
-        pool = ParserPool(self.settings.decoding.processes)
+        pool = ParserPool(self.settings.decoding.processes, self.settings.limits.parser_bytes)
         self._cleanup.push_async_callback(pool.close)
         return pool
 

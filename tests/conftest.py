@@ -9,7 +9,8 @@ from benchmarks.measure import CORPUS, NO_CORPUS
 from pagetrail import AsyncLibrary
 from scripts.servers import Cluster, Ports
 from streams.pipeline import open_pipeline
-from streams.settings import Settings
+from streams.reading.conversion import libreoffice
+from streams.settings import Conversion, Settings
 from tests.support.cluster import clear, cluster_config, skip_unless_ci
 from tests.support.models import SMALL_MODEL
 
@@ -26,6 +27,7 @@ def _no_settings_from_the_shell():
         if name.startswith("PAGETRAIL_") and not name.startswith(("PAGETRAIL_CORPUS", "PAGETRAIL_TEST_")):
             del os.environ[name]
     os.environ["PAGETRAIL_EMBEDDINGS__MODEL"] = SMALL_MODEL  # It starts sooner. Tests of the default model name it.
+    os.environ["PAGETRAIL_CONVERSION__ENABLED"] = "false"  # LibreOffice takes seconds a file. See `converter`.
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +35,13 @@ def corpus():
     if not CORPUS.is_dir():
         pytest.skip(NO_CORPUS)
     return CORPUS
+
+
+@pytest.fixture
+def converter(monkeypatch):
+    """LibreOffice's program, switched on for settings that are made after this."""
+    monkeypatch.delenv("PAGETRAIL_CONVERSION__ENABLED")
+    return libreoffice.find(Conversion()) or skip_unless_ci("LibreOffice is not installed.")
 
 
 @pytest.fixture

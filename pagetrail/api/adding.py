@@ -23,6 +23,7 @@ from streams.documents.status import Status
 from streams.errors import NotFound, Unavailable, UsageError
 from streams.flows import Flow
 from streams.names import now
+from streams.reading.options import encoding_named
 
 Place = str | Path
 """A file, a folder, or an s3:// object or prefix."""
@@ -33,6 +34,8 @@ class Options(Given, total=False):
     """A flow, or its name or file."""
     password: str | None
     """Opens locked PDFs. It is never stored."""
+    encoding: str | None
+    """Of the text files, such as "big5". It overrides what a web page or a mail declares."""
 
 
 @dataclass(frozen=True)
@@ -41,15 +44,17 @@ class _Treatment:
 
     flow: Flow
     password: str | None
+    encoding: str | None
     change: Change
 
     def applied(self, upload: Upload) -> Upload:
-        return replace(upload, password=self.password)
+        return replace(upload, password=self.password, encoding=self.encoding)
 
 
 class AsyncAdding(OfCollection):
     async def _treatment(self, options: Options) -> _Treatment:
         flow, password = options.pop("flow", None), options.pop("password", None)
+        encoding = encoding_named(name) if (name := options.pop("encoding", None)) else None
         change = Change.of(**options)  # type: ignore[misc]
         settings, model = self._services.settings.embeddings, await collections.model_for(self._services, self._scope)
         if "model" in settings.model_fields_set and settings.model != model.name:
@@ -57,7 +62,7 @@ class AsyncAdding(OfCollection):
                 f"The collection {self.name!r} keeps its model, {model.name}. "
                 f"`pagetrail upgrade --model {settings.model}` moves it."
             )
-        return _Treatment(await chosen_flow(self._pipeline, self._scope, flow), password, change)
+        return _Treatment(await chosen_flow(self._pipeline, self._scope, flow), password, encoding, change)
 
     async def _ingest(self, found: Found, treatment: _Treatment, doc_id: str | None, own: Change) -> Status:
         upload, listed = treatment.applied(found.upload()), None if isinstance(found.file, Path) else found.file

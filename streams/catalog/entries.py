@@ -25,6 +25,8 @@ class StoredDocument(Struct, kw_only=True, frozen=True):
     sha256: str
     """Of the file as it was given, before any unlocking."""
     page_count: int = 0
+    encoding: str | None = None
+    """Of a text file, if whoever added it named one."""
     parent_id: str | None = None
     document_type: DocumentType = "source"
     origin: str | None = None
@@ -104,6 +106,8 @@ class Run(Struct, kw_only=True, frozen=True):
     attempt: int = 0
     title: str | None = None
     chunks: int | None = None
+    printed_pages: int = 0
+    """How many pages the converter gave a file that has none of its own."""
     facts: int = 0
     usage: Usage | None = None
     error: str | None = None
@@ -128,6 +132,10 @@ class Run(Struct, kw_only=True, frozen=True):
     def stored(self) -> StoredDocument:
         assert self.source is not None, "A refused run is never processed."
         return self.source
+
+    @property
+    def page_count(self) -> int:
+        return self.printed_pages or (self.source.page_count if self.source else 0)
 
     @property
     def shown_title(self) -> str:

@@ -90,7 +90,7 @@ class Artifacts:
         return await self._children.get(self._id, child_id)
 
     async def pages(self, with_text: bool = True) -> list[Page]:
-        if not self._run.stored.page_count:
+        if not self._run.page_count:
             return []
         pages = codec.unpack(Page, await self._objects.get(f"{self._prefix}pages.avro"))
         text = await self.text() if with_text else ""

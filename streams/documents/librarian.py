@@ -26,6 +26,7 @@ from streams.names import now, printable
 from streams.reading.kinds import KINDS
 from streams.records import Metadata, Scope
 from streams.services import Services
+from streams.settings import Conversion
 from streams.stores.buckets import Listed
 
 Redo = Literal["changed", "behind", "unfinished", "everything"]
@@ -68,7 +69,7 @@ class Librarian:
         entry = await self._catalog.document(request.scope, request.doc_id)
         for known in await sources.known(self._catalog, request.scope.user, request.doc_id, entry):
             if (known.origin, known.etag, known.name) == (upload.origin, listed.etag, upload.name):
-                return await self.process(request, known)
+                return await self.process(request, sources.with_encoding(known, upload))
         with tempfile.TemporaryDirectory() as scratch:
             path, limit = Path(scratch, "object"), self.services.settings.limits.file_bytes
             try:
@@ -114,12 +115,13 @@ class Librarian:
         )
 
     async def _start(self, request: Request, draft: Run) -> Run | None:
+        conversion = self.services.settings.conversion
         while True:
             entry = await self._catalog.document(request.scope, request.doc_id)
             if request.order.is_late(entry):
                 return None
             earlier = entry.runs if entry else []
-            run, lender = _planned(draft, request, earlier)
+            run, lender = _planned(draft, request, earlier, conversion)
             if same := next((each for each in earlier if _serves(each, run, request.redo)), None):
                 entry = await transitions.confirm(self._catalog, same, request.order, request.change)
             else:
@@ -167,25 +169,27 @@ def _refused(run: Run, reason: str) -> Run:
     return replace(run, state="failed", error=reason, finished_at=now())
 
 
-def _planned(draft: Run, request: Request, earlier: list[Run]) -> tuple[Run, Run | None]:
+def _planned(draft: Run, request: Request, earlier: list[Run], conversion: Conversion) -> tuple[Run, Run | None]:
     """The run, and the one whose parts it takes over."""
     run_id = parts.new_run_id(draft.source, earlier)
     run = replace(draft, metadata=replace(draft.metadata, run_id=run_id))
     if not run.source:
         return run, None
-    wanted = parts.fingerprints(run.source, request.flow, run.embedding_model, run.llm_model)
+    wanted = parts.fingerprints(run.source, request.flow, run.embedding_model, run.llm_model, conversion)
     if request.redo == "everything" or run.finished:
         return replace(run, parts=parts.planned(run_id, wanted, None)), None
     lender = parts.lender(wanted, earlier)
     heritage = [*[each.id for each in earlier], *[id_ for each in earlier[:1] for id_ in each.inherits[:1]]]
     run = replace(run, parts=parts.planned(run_id, wanted, lender), inherits=tuple(dict.fromkeys(heritage)))
     if lender and not run.makes("structure"):
-        run = replace(run, title=lender.title, chunks=lender.chunks, warnings=lender.warnings)
+        run = replace(
+            run, title=lender.title, chunks=lender.chunks, printed_pages=lender.printed_pages, warnings=lender.warnings
+        )
     return run, lender
 
 
 def _recipe(run: Run) -> object:
-    content = run.source.object_id if run.source else run.error
+    content = (run.source.object_id, run.source.encoding) if run.source else run.error
     return content, run.doc_name, run.origin, run.flow_digest, run.embedding_model, run.llm_model
 
 

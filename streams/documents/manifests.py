@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from charset_normalizer import from_bytes
-
 from streams import notices
 from streams.documents.changes import Change, typed
 from streams.documents.feeds import origin_of
-from streams.errors import UsageError
+from streams.errors import BadInput, UsageError
+from streams.reading import plain
 
 LARGEST = 64 * 1024**2
 _DELIMITERS = ",;\t|"
@@ -26,7 +25,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     try:
         if path.stat().st_size > LARGEST:
             raise UsageError(f"The manifest {path} is larger than {LARGEST // 1024**2} MiB.")
-        text = str(from_bytes(path.read_bytes()).best() or "").removeprefix("\ufeff")
+        text = plain.decode(path.read_bytes()).text
         for delimiter in _DELIMITERS:
             reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
             rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
@@ -35,8 +34,8 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
                     return (each for each in rows[at:] if any(each[1]))
     except OSError as error:
         raise UsageError(f"Cannot read the manifest {path}: {error.strerror}.") from None
-    except csv.Error as error:
-        raise UsageError(f"The manifest {path} is not CSV: {error}.") from None
+    except (csv.Error, BadInput) as error:
+        raise UsageError(f"The manifest {path} is not CSV: {str(error).rstrip('.')}.") from None
     raise UsageError(f"The manifest {path} needs a header with a column `file`, and one column for each key.")
 
 

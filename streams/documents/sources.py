@@ -17,7 +17,7 @@ from streams.catalog.table import ALL
 from streams.documents.transitions import document_key
 from streams.errors import BadInput
 from streams.names import ABANDONED_AFTER, default_id, now, printable, source_key
-from streams.reading.kinds import HEAD, Kind, kind_of
+from streams.reading.kinds import HEAD, KINDS, Kind, kind_of
 from streams.services import Services
 
 
@@ -29,6 +29,7 @@ class Upload:
     """Where it came from: a file:// or s3:// address."""
     etag: str | None = None
     password: str | None = field(default=None, repr=False)
+    encoding: str | None = None
 
     def with_content(self, content: Path, etag: str) -> "Upload":
         return copy_with(self, content=content, etag=etag)
@@ -97,7 +98,7 @@ async def add_document(
     }
     for same in await known(catalog, user, doc_id, entry):
         if (same.sha256, same.kind) == (sha256, kind.mime):
-            return await _record(catalog, user, replace(same, **given))
+            return await _record(catalog, user, with_encoding(replace(same, **given), upload))
 
     with ExitStack() as stack:
         content, page_count = upload.content, 0
@@ -114,9 +115,16 @@ async def add_document(
         await catalog.loose_objects.put(ALL, object_id, LooseObject(user, doc_id, object_id, now() + ABANDONED_AFTER))
         await services.stores.objects.put(source_key(object_id), content)
         stored = {"object_id": object_id, "size": _size(content), "sha256": sha256, "page_count": page_count}
-    document = await _record(catalog, user, StoredDocument(id=doc_id, kind=kind.mime, **stored, **given))  # type: ignore[arg-type]
+    document = StoredDocument(id=doc_id, kind=kind.mime, **stored, **given)  # type: ignore[arg-type]
+    document = await _record(catalog, user, with_encoding(document, upload))
     await catalog.loose_objects.put(ALL, object_id, None)
     return document
+
+
+def with_encoding(document: StoredDocument, upload: Upload) -> StoredDocument:
+    """The same bytes keep their encoding until another is named. Only a text file has one."""
+    is_named = upload.encoding and KINDS[document.kind].input == "text"
+    return replace(document, encoding=upload.encoding) if is_named else document
 
 
 async def _record(catalog: Catalog, user: str, document: StoredDocument) -> StoredDocument:

@@ -95,7 +95,7 @@ class Summary(Struct):
     def add(self, run: Run) -> None:
         self.states[run.state] += 1
         self.documents += 1
-        self.pages += run.source.page_count if run.source else 0
+        self.pages += run.page_count
         self.chunks += run.chunks or 0
         self.facts += run.facts
         self.tokens += run.usage.prompt_tokens + run.usage.completion_tokens if run.usage else 0
@@ -114,7 +114,9 @@ async def _progress(services: Services, run: Run) -> tuple[dict[str, int], Usage
 
 
 async def behind(services: Services, entry: DocumentEntry, embedding_model: str) -> list[PartName]:
-    return parts.behind(entry.current, await services.flows.of(entry.current), embedding_model)
+    return parts.behind(
+        entry.current, await services.flows.of(entry.current), embedding_model, services.settings.conversion
+    )
 
 
 async def describe(view: View, entry: DocumentEntry, embedding_model: str) -> Status:
@@ -129,7 +131,7 @@ async def describe(view: View, entry: DocumentEntry, embedding_model: str) -> St
         user=run.metadata.user,
         collection=run.metadata.collection,
         state=run.state,
-        pages=run.source.page_count if run.source else 0,
+        pages=run.page_count,
         chunks=run.chunks or 0,
         facts=run.facts,
         error=run.error,

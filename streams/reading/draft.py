@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 
@@ -77,12 +78,12 @@ class Draft:
         return signs
 
     def _written(self, runs: Iterable[Run]) -> list[Run]:
-        runs, before = list(runs), ""
+        runs, latest = list(runs), deque[Run](maxlen=_QUOTED // 2)
         for run in runs:
             if not run.left_out:
-                before = before[-_QUOTED:] + run.text
+                latest.append(run)
             elif run.text.strip():
-                self.note(run.left_out, before)
+                self.note(run.left_out, "".join(each.text for each in written(latest)))
         return written(runs)
 
     def cell(self, runs: Iterable[Run]) -> str:

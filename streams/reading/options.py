@@ -1,8 +1,10 @@
 """How a file without pages of its own is to be read, and how much it may give."""
 
+import codecs
+from contextlib import suppress
 from typing import NamedTuple
 
-from streams.errors import BadInput
+from streams.errors import BadInput, UsageError
 from streams.settings import Limits
 
 
@@ -16,6 +18,15 @@ class Options(NamedTuple):
 
 
 DEFAULT = Options()
+
+
+def encoding_named(name: str) -> str:
+    """Its one spelling. Raises UsageError for what is no encoding of text files."""
+    with suppress(LookupError, ValueError):
+        "a".encode(known := codecs.lookup(name).name)  # Python also knows codecs such as base64, which this refuses.
+        if known not in ("idna", "punycode", "unicode-escape", "raw-unicode-escape"):
+            return known
+    raise UsageError(f"{name[:40]!r} is no encoding. Give one such as utf-8, big5, gb18030 or windows-1252.")
 
 
 def check_text(characters: int, limits: Limits) -> None:

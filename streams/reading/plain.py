@@ -4,8 +4,6 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-import chardet
-
 from streams.errors import BadInput
 from streams.reading.options import DEFAULT, Options, check_text
 from streams.settings import Limits
@@ -38,6 +36,8 @@ def decode(data: bytes, encoding: str | None = None) -> Body:
             raise BadInput(f"Line {line} is not {encoding}. Name another encoding, or none.") from error
     with suppress(UnicodeDecodeError):
         return as_body(data.decode())
+    import chardet
+
     found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data), prefer_superset=True)
     if not found["encoding"]:
         raise BadInput(_NOT_TEXT)

@@ -17,10 +17,10 @@ from streams.documents.provisions.storing import StructureWriter
 from streams.documents.receipts import CHUNKED, DECODED, Receipts, range_count
 from streams.errors import BadInput
 from streams.reading.assembly import assemble
-from streams.reading.kinds import KINDS
+from streams.reading.options import check_text
 from streams.records import Chunk, Page, Pages, Record, TextDocument
 from streams.services import Services
-from streams.stages import Job, Outputs
+from streams.stages import Job, Outputs, whole_files
 from streams.stages.decoder import layout_question
 from streams.stages.line_spool import LineSpool, SpooledBody
 from streams.stages.page_table import PageTable
@@ -33,13 +33,16 @@ from streams.text.spans import ranges
 
 async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
     with closing(LineSpool()) as spool:
-        body = await (_gather(record, job, spool) if isinstance(record, Pages) else _read(record, job))
+        body = await (_gather(record, job, spool) if isinstance(record, Pages) else whole_files.read(record, job))
         if body is None:
             return
         if body.pages and all(page.error for page in body.pages):
             raise BadInput(f"No page could be processed. {body.pages[0].error}")
+        check_text(len(body.text), limits := job.services.settings.limits)
 
         structure = await asyncio.to_thread(analyse, body, job.flow.processors.chunker)
+        if (count := len(structure.pieces)) > limits.chunks:
+            raise BadInput(f"The file gives {count:,} chunks, over the limit of {limits.chunks:,} (limits.chunks).")
         offsets = await asyncio.to_thread(ByteOffsets, body.text)
         pieces, title = structure.pieces, structure.title or job.run.stored.title
         artifacts = Artifacts(job.services, job.run)
@@ -83,6 +86,7 @@ async def _announce(body: Body, chunk_count: int, title: str, doubts: list[str],
         state="processing",
         title=title,
         chunks=chunk_count,
+        printed_pages=len(body.pages) if body.is_converted else 0,
         warnings=tuple(warnings if chunk_count or warnings else ["The document has no text."]),
         failed_pages=tuple(page.page_num for page in body.pages if page.error),
         error=" ".join(_by_reason((page.page_num, page.error) for page in body.pages)[:5]) or None,
@@ -96,14 +100,6 @@ def forget(record: Pages | TextDocument, services: Services) -> list[Record]:
             services.page_table, record.metadata.run_id, min(record.page_count, services.settings.limits.pages)
         ).clear()
     return []
-
-
-async def _read(document: TextDocument, job: Job) -> Body:
-    services, source, limits = job.services, job.run.stored, job.services.settings.limits
-    if not (reader := KINDS[source.kind].reader):
-        raise BadInput("A document with pages belongs on document-load.")
-    async with job.source(document.text) as content:
-        return await services.parsers.call(reader, content, limits, seconds=limits.file_seconds)
 
 
 async def _gather(record: Pages, job: Job, spool: LineSpool) -> Body | None:

@@ -52,7 +52,7 @@ def forget(document: Document, services: Services) -> list[Record]:
     return [Pages(metadata=document.metadata, part=document.part, page_count=document.page_count)]
 
 
-async def _kept(job: Job, part: PartName, question: str, make: Callable[[], Awaitable[bytes]]) -> tuple[str, bytes]:
+async def kept(job: Job, part: PartName, question: str, make: Callable[[], Awaitable[bytes]]) -> tuple[str, bytes]:
     """The key and content of something that a part stores once.
 
     Two tries at a range may differ, as when a page times out in only one. All go on with the first result.
@@ -77,12 +77,12 @@ async def _decoded(document: Document, job: Job) -> tuple[str, list[Page]]:
         return msgspec.msgpack.encode(printed)
 
     async def lay_out() -> bytes:
-        _, printed = await _kept(job, "pages", f"printed/{document.part}", read)
+        _, printed = await kept(job, "pages", f"printed/{document.part}", read)
         seconds = services.settings.limits.file_seconds
         packed, made[packed] = await services.parsers.call("streams.reading.paged:lay_out", printed, seconds=seconds)
         return packed
 
-    key, packed = await _kept(job, "structure", layout_question(document.part), lay_out)
+    key, packed = await kept(job, "structure", layout_question(document.part), lay_out)
     return key, made.get(packed) or [replace(page, lines=[]) for page in codec.unpack(Page, packed)]
 
 
@@ -95,7 +95,7 @@ async def _read(content: bytes | Path, numbers: range, job: Job) -> list[Printed
             async for printed, image in reading:
                 pages.append(printed)
                 if image is not None:
-                    writes.append(asyncio.create_task(_store_image(printed.page, image, job)))
+                    writes.append(asyncio.create_task(store_image(printed.page, image, job)))
                 if len(writes) > MOST_WRITES:
                     await writes.popleft()
         while writes:
@@ -107,7 +107,7 @@ async def _read(content: bytes | Path, numbers: range, job: Job) -> list[Printed
     return pages
 
 
-async def _store_image(page: Page, image: bytes, job: Job) -> None:
+async def store_image(page: Page, image: bytes, job: Job) -> None:
     run, image_format = job.run, job.flow.processors.decoder.image_format
     page.image_path = image_key(run.part_id("pages"), run.metadata.id, page.page_num, image_format)
     page.image_md5 = hashlib.md5(image, usedforsecurity=False).hexdigest()

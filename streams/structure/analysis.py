@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from streams.flows import Chunker
 from streams.structure.chunking import Piece, cut
 from streams.structure.citations.addresses import Reference
@@ -28,8 +30,9 @@ class Structure(NamedTuple):
 
 
 def analyse(body: Body, options: Chunker) -> Structure:
-    title, found = title_of(body), sections(body)
-    provisions, divisions = outline(body, found)
+    read = replace(body, pages=[]) if body.is_converted else body
+    title, found = title_of(read), sections(read)
+    provisions, divisions = outline(read, found)
     locator = Locator(provisions, divisions)
     names = own_names(body.text, next((each.clause_id for each in found if each.clause_id), None))
     cited = references(body.text, locator, [*names, title] if title else names)

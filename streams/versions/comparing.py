@@ -45,7 +45,7 @@ async def source(services: Services, run: Run) -> Source:
     cited = [
         Cited(each.start_pos, each.end_pos, by_id[each.target_id]) for each in references if each.target_id in by_id
     ]
-    chunks = [each async for each in Artifacts(services, run).chunks()] if run.stored.page_count else []
+    chunks = [each async for each in Artifacts(services, run).chunks()] if run.page_count else []
     lines = {line.start_pos: line for chunk in chunks for line in chunk.lines}
     return Source(run.metadata.id, text, provisions, cited, [lines[start] for start in sorted(lines)])
 

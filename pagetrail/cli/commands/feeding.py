@@ -46,6 +46,7 @@ def ingest(
     flow: FlowName = None,
     doc_id: Annotated[str | None, typer.Option("--id", help="The id for a single file.")] = None,
     password: Annotated[str | None, typer.Option(help="Opens locked PDFs. It is never stored.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of the text files, such as big5, if a guess is wrong.")] = None,
     prune: Annotated[bool, typer.Option("--prune", help="Also delete the documents whose files have gone.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Keep taking new and changed files until stopped.")] = False,
     interval: Annotated[float, typer.Option(min=0.1, help="Seconds between looks, with --watch.")] = 2,
@@ -72,7 +73,7 @@ def ingest(
         options = _details(
             attributes, unset=unset, title=title, aliases=aliases, work=work, effective=effective, until=until
         )
-        options |= {"flow": flow, "password": password}
+        options |= {"flow": flow, "password": password, "encoding": encoding}
         if not watch:
             return await into.add_all(
                 paths, id=doc_id, manifest=manifest, prune=prune, wait=not no_wait, listener=display, **options

@@ -34,7 +34,20 @@ router = Routes("documents")
 
 
 _Short = Annotated[str | None, Field(max_length=LONGEST_ID)]
-_FORM = ("file", "id", "flow", "collection", "password", "attributes", "title", "alias", "work", "effective", "until")
+_FORM = (
+    "file",
+    "id",
+    "flow",
+    "collection",
+    "password",
+    "encoding",
+    "attributes",
+    "title",
+    "alias",
+    "work",
+    "effective",
+    "until",
+)
 
 
 class StatusPage(Warned):
@@ -86,6 +99,7 @@ async def upload_document(
     flow: Annotated[str | None, Form(max_length=LONGEST_ID, description="A flow's name.")] = None,
     into: Annotated[str | None, Form(alias="collection")] = None,
     password: Annotated[str | None, Form(max_length=1000, description="Opens a locked PDF; never stored.")] = None,
+    encoding: Annotated[str | None, Form(max_length=40, description="Of a text file, such as big5.")] = None,
     attributes: Annotated[str | None, Form(description="A JSON object.")] = None,
     title: Annotated[str | None, Form()] = None,
     aliases: Annotated[list[str] | None, Form(alias="alias")] = None,
@@ -112,6 +126,7 @@ async def upload_document(
             wait=False,
             flow=chosen,
             password=password,
+            encoding=encoding,
             attributes=given,
             title=title,
             aliases=aliases,

@@ -45,7 +45,7 @@ async def defined_terms(view: View, doc_id: str) -> list[DefinedTerm]:
             pinpoint=holder.pinpoint if holder else None,
             start_pos=start,
             end_pos=end,
-            boxes=await structure.boxes(start, end) if structure.run.stored.page_count else [],
+            boxes=await structure.boxes(start, end) if structure.run.page_count else [],
         )
     return [
         DefinedTerm(

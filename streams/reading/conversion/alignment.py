@@ -8,7 +8,7 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby, pairwise
@@ -16,6 +16,7 @@ from itertools import accumulate, groupby, pairwise
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
+from streams import codec
 from streams.reading.draft import place_after
 from streams.reading.notices import Notices
 from streams.records import Box, Line, Page
@@ -45,6 +46,11 @@ class _Words:
                 self.starts.append(found.start())
                 self.ends.append(found.end())
                 self.codes.append(codes.setdefault(unicodedata.normalize("NFKC", found[0]).casefold(), len(codes)))
+
+
+def align_packed(body: Body, printed: bytes) -> Body:
+    """Runs in a parser process, on the pages as a run stores them."""
+    return align(body, codec.unpack(Page, printed))
 
 
 def align(body: Body, printed: Sequence[Page]) -> Body:
@@ -82,18 +88,36 @@ class _Alignment:
         for index, (page, (start, end)) in enumerate(zip(self._printed, pairwise(starts), strict=True)):
             text = self._body.text[start:end].rstrip()
             pages.append(replace(page, text=text, start_pos=start, end_pos=start + len(text), lines=lines[index]))
-        return replace(self._body, pages=pages, warnings=self._body.warnings + self._unplaced())
+        return replace(self._body, pages=pages, is_converted=True, warnings=self._body.warnings + self._unplaced())
 
     def _join(self, ours: int, theirs: int) -> None:
         self._partner[ours], self._taken[theirs] = theirs, True
 
+    def _line_of(self, word: int) -> int:
+        return bisect_right(self._line_starts, self._theirs.starts[word]) - 1
+
     def _match_in_order(self) -> None:
+        """A match counts line by line, since it may run on by chance into a page's header."""
         hint = abs(len(self._ours.codes) - len(self._theirs.codes)) + 64
-        for ours, theirs, size in Levenshtein.editops(
-            self._ours.codes, self._theirs.codes, score_hint=hint
-        ).as_matching_blocks():
-            for step in range(size if size >= _LEAST_MATCH else 0):
-                self._join(ours + step, theirs + step)
+        edits = Levenshtein.editops(self._ours.codes, self._theirs.codes, score_hint=hint)
+        lengths = Counter(map(self._line_of, range(len(self._taken))))
+        for ours, theirs, size in edits.as_matching_blocks():
+            for line, same in groupby(range(theirs, theirs + size * (size >= _LEAST_MATCH)), self._line_of):
+                words = [*same]
+                for word in words if len(words) >= min(_LEAST_MATCH, lengths[line]) else ():
+                    self._join(ours + word - theirs, word)
+
+    def _extend(self, near: range) -> None:
+        """Each match takes in the equal words beside it on its printed line."""
+        for step, words in ((1, near), (-1, reversed(near))):
+            for ours in words:
+                if self._partner[ours] != _FREE or not 0 <= ours - step < len(self._partner):
+                    continue
+                beside = self._partner[ours - step]
+                if beside != _FREE and 0 <= (theirs := beside + step) < len(self._taken) and not self._taken[theirs]:
+                    is_equal = self._ours.codes[ours] == self._theirs.codes[theirs]
+                    if is_equal and self._line_of(theirs) == self._line_of(beside):
+                        self._join(ours, theirs)
 
     def _page_spans(self) -> list[tuple[int, int]]:
         """For each page and for the end: the range of our words in which it must begin."""
@@ -106,6 +130,7 @@ class _Alignment:
         """Longest first, and again as long as that finds any, which matches what was moved."""
         on_page = range(self._firsts[index], self._firsts[index + 1])
         for least in (_LEAST_MATCH, _LEAST_MATCH, _LEAST_MATCH, 1, 1):
+            self._extend(near)
             ours = [at for at in near if self._partner[at] == _FREE][:_MOST_LEFT_OVER]
             theirs = [at for at in on_page if not self._taken[at]][:_MOST_LEFT_OVER]
             matcher = SequenceMatcher(
@@ -133,7 +158,7 @@ class _Alignment:
         for word, partner in enumerate(self._partner):
             if partner == _FREE:
                 continue
-            if word > last + 1 and last_partner + 1 < partner <= last_partner + _MOST_GAP:
+            if word > last + 1 and last_partner + 1 < partner and self._are_near(max(last_partner, 0), partner):
                 gap = range(ours.starts[last + 1], ours.ends[word - 1])
                 other = range(theirs.starts[last_partner + 1], theirs.ends[partner - 1])
                 if max(len(gap), len(other)) <= _MOST_GAP and not any(self._taken[last_partner + 1 : partner]):
@@ -142,6 +167,10 @@ class _Alignment:
                 range(ours.starts[word], ours.ends[word]), range(theirs.starts[partner], theirs.ends[partner])
             )
             last, last_partner = word, partner
+
+    def _are_near(self, one: int, other: int) -> bool:
+        first, last = self._line_of(one), self._line_of(other)
+        return last - first <= 2 and self._lines[first][1].box.page_num == self._lines[last][1].box.page_num
 
     def _placed_lines(self, page_starts: set[int]) -> Iterator[Line]:
         for index, pairs in groupby(self._characters(), lambda pair: bisect_right(self._line_starts, pair[1]) - 1):

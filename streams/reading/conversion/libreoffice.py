@@ -55,12 +55,12 @@ def needed_for(ending: str) -> BadInput:
     )
 
 
-def convert(program: str, content: bytes | Path, ending: str, to: Literal["docx", "pdf"], limits: Limits) -> bytes:
+def convert(program: str, content: bytes, ending: str, to: Literal["docx", "pdf"], limits: Limits) -> bytes:
     """Raises BadInput if the file cannot be converted within the limits."""
     with tempfile.TemporaryDirectory(prefix="pagetrail-") as name:
         folder = Path(name).resolve()
         source = folder / f"document{ending}"
-        source.write_bytes(content) if isinstance(content, bytes) else shutil.copyfile(content, source)
+        source.write_bytes(content)
         _write_profile(folder / "profile")
         command = [sys.executable, "-I", "-S", confinement.__file__, str(folder), program]
         command += [f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless", "--norestore"]

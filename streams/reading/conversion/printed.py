@@ -1,14 +1,34 @@
-"""The pages of a PDF that LibreOffice made, with their words in the order of printing. No layout is worked out."""
+"""The pages that LibreOffice prints for a file, with their words in the order of printing."""
 
 import struct
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import pymupdf
 
+from streams.errors import BadInput
+from streams.flows import Decoder
+from streams.reading import plain
+from streams.reading.conversion import libreoffice
+from streams.reading.conversion.freezing import frozen
+from streams.reading.pdf.rendering import render
 from streams.records import Box, Line, Page
+from streams.settings import Limits
 from streams.text.spans import UNIT
+
+
+def print_pages(
+    converter: str, content: bytes | Path, ending: str, options: Decoder, limits: Limits
+) -> Iterator[tuple[Page, bytes]]:
+    """Each page with its encoded image. Runs in a parser process."""
+    pdf = libreoffice.convert(converter, frozen(plain.bytes_of(content), ending).content, ending, "pdf", limits)
+    with pymupdf.open(stream=pdf, filetype="pdf") as document:
+        if (count := document.page_count) > limits.pages:
+            raise BadInput(f"The file has {count:,} pages, over the limit of {limits.pages:,} (limits.pages).")
+        for page in document:
+            yield printed_page(page), render(page.get_displaylist(), options.dpi, limits).encode(options)
 
 
 def printed_page(page: pymupdf.Page) -> Page:

@@ -29,6 +29,8 @@ _BLOCKS = {
     *("section", "summary", "table", "td", "th", "tr", "ul"),
 }
 _ITEM_LABEL = re.compile(r"\(\w{1,5}\)|\w{1,3}[.)]|\d+(?:\.\d+)+\.?|[-–—•·]")
+_IDENTIFIER = re.compile(r"(?a)(?=[\w-]{8,64}$)[A-Za-z_-]+\d{4}[\w-]*")
+"""Pages hide such keys for their scripts. They are no text, and earn no warning."""
 _FILLED_IN = ("text", "number", "date", "email", "tel", "url")
 _MOST_COLUMNS = 100
 _MOST_REPEATED = 2000
@@ -150,6 +152,8 @@ class _Page:
         if not text:
             return
         look = self._looks[-1]
+        if look.removed and _IDENTIFIER.fullmatch(text.strip()):
+            return
         keeps_lines = self._preformatted and not self._in_cell
         for index, line in enumerate(text.split("\n") if keeps_lines else [TIGHT_WRAP.sub("", text)]):
             if index:

@@ -6,7 +6,7 @@ from lxml.etree import _Element as Element
 
 from streams.reading.notation import TICKED, UNTICKED, fraction, lowered, raised
 from streams.reading.office.word.styles import ON, W, value
-from streams.reading.symbol_fonts import UNKNOWN, shown
+from streams.reading.symbol_fonts import UNKNOWN, is_symbol_font, shown
 
 _SYMBOL = re.compile(r"""SYMBOL +(0x[\da-f]{1,4}|\d{1,5})\b(?:.*?\\f *(?:"([^"]*)"|(\S+)))?""", re.IGNORECASE)
 _INNERMOST = re.compile(r"\\([a-z]) ?((?:\\[a-z]{2} ?\d{0,3} ?){0,4})\(([^()]*)\)", re.IGNORECASE)
@@ -25,10 +25,19 @@ def drawn(code: str, form: Element | None) -> str | None:
     name, _, rest = code.partition(" ")
     if symbol := _SYMBOL.match(code):
         number = int(symbol[1], 16 if "x" in symbol[1].lower() else 10)
-        return shown(chr(number), symbol[2] or symbol[3] or "")
+        return sign(number, symbol[2] or symbol[3] or "")
     if name.upper() == "MACROBUTTON":
         return rest.strip().partition(" ")[2]
     return _equation(_FORMATTING.sub("", rest)) if name.upper() == "EQ" else None
+
+
+def sign(code: int, font: str) -> str:
+    """In an ordinary font, a small code is one of Windows-1252."""
+    if is_symbol_font(font):
+        return shown(chr(code), font)
+    if 0xF000 <= code <= 0xF0FF:
+        return UNKNOWN
+    return bytes([code]).decode("cp1252", "replace") if code <= 0xFF else chr(code)
 
 
 def _equation(code: str) -> str:

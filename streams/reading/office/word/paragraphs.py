@@ -92,7 +92,7 @@ class Paragraphs:
             elif child.tag == _FORMULA:
                 self._write(Run(equations.office(child), left_out=left_out, is_formula=True))
             elif child.tag == f"{W}fldSimple" and (text := fields.drawn(child.get(f"{W}instr", ""), None)):
-                self._write_field(text, Run("", left_out=left_out))
+                self._write_drawn(text, Run("", left_out=left_out))
             elif child.tag not in _SKIPPED and child.tag != f"{W}moveFrom":
                 self._content(child, STRUCK if child.tag == f"{W}del" else left_out)
 
@@ -111,8 +111,7 @@ class Paragraphs:
             elif part.tag in _SIGNS:
                 self._write(Run(_SIGNS[part.tag], look.bold, left_out=left_out))
             elif part.tag == f"{W}sym":
-                sign = chr(int(part.get(f"{W}char", "FFFD"), 16))
-                self._write(look._replace(text=self._draft.signs(sign, part.get(f"{W}font", ""))))
+                self._write_drawn(fields.sign(int(part.get(f"{W}char", "FFFD"), 16), part.get(f"{W}font", "")), look)
             elif part.tag == f"{W}fldChar":
                 self._field_mark(part, look)
             elif part.tag == f"{W}instrText" and self._fields:
@@ -156,9 +155,9 @@ class Paragraphs:
             else:
                 self._fields.pop()
                 if text:
-                    self._write_field(text, look)
+                    self._write_drawn(text, look)
 
-    def _write_field(self, text: str, look: Run) -> None:
+    def _write_drawn(self, text: str, look: Run) -> None:
         if UNKNOWN in text:
             self._draft.note(UNKNOWN_SIGN)
         self._write(look._replace(text=text, is_formula=True))
