@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from streams.reading.frames import Turn, frame_of
 from streams.reading.layout.printed import Frame, Piece, PrintedPage, Rect
 from streams.reading.layout.wording import OPENER
-from streams.reading.ocr.recognition import Reading, find_lines, read_line
+from streams.reading.ocr.recognition import NARROW, SMALL, Reading, find_lines, read_line
 from streams.reading.rasters import Raster
 from streams.records import Page
 from streams.text.scripts import TIGHT_SPACE, is_tight
@@ -30,17 +30,19 @@ _PADDING = 0.12
 def read(raster: Raster, page: Page) -> PrintedPage:
     image, scale = _prepared(raster)
     found = find_lines(image)
-    turn = _turn(image, found)
+    turn, read_already = _turn(image, found)
     frame = frame_of(image.shape[1] * scale, image.shape[0] * scale, turn)
+    sample = "".join(reading.text for reading in read_already.values())
+    size = NARROW if sum(map(is_tight, sample)) > 0.8 * len(sample) else SMALL
     if turn:
         image = np.ascontiguousarray(np.rot90(image, turn))
-        found = find_lines(image)
+        found, read_already = find_lines(image), {}
     frame = replace(frame, skew=_skew(found))
 
     pieces: list[Piece] = []
     confidences = []
-    for corners in found:
-        reading, sideways = read_line(image, corners), False
+    for index, corners in enumerate(found):
+        reading, sideways = read_already.get(index) or read_line(image, corners, size), False
         if _is_tall(corners) and (down := read_line(image, np.roll(corners, -1, 0))).confidence > reading.confidence:
             reading, sideways = (down, True) if len(down.text) > 2 else (reading, False)
         confidences += [reading.confidence] * len(reading.text)
@@ -81,18 +83,20 @@ def _is_tall(corners: np.ndarray) -> bool:
     return height > 2 * width
 
 
-def _turn(image: np.ndarray, found: np.ndarray) -> Turn:
-    """The lines' shape tells upright from sideways. Reading a few of them both ways tells the rest."""
+def _turn(image: np.ndarray, found: np.ndarray) -> tuple[Turn, dict[int, Reading]]:
+    """The lines' shape tells upright from sideways. Reading a few of them both ways tells the rest.
+
+    Also gives those readings, by the index of their line.
+    """
     sides = [_sides(corners) for corners in found]
     first = int(sum(height - width for width, height in sides) > 0)
     longest = sorted(range(len(found)), key=lambda index: sides[index][first], reverse=True)[:3]
-    scores = {}
+    tried = {}
     for turn in (first, first + 2):
-        readings = [read_line(image, np.roll(found[index], -turn, 0)) for index in longest]
-        scores[turn] = sum(reading.confidence**4 * len(reading.text) for reading in readings)
-        if all(reading.confidence > 0.97 and len(reading.text) > 10 for reading in readings):
-            return turn
-    return max(scores, key=scores.__getitem__)
+        tried[turn] = {index: read_line(image, np.roll(found[index], -turn, 0)) for index in longest}
+        if sum(each.confidence > 0.97 and len(each.text) > 10 for each in tried[turn].values()) > 1:
+            return turn, tried[turn]
+    return max(tried.items(), key=lambda item: sum(each.confidence**4 * len(each.text) for each in item[1].values()))
 
 
 def _skew(found: np.ndarray) -> float:

@@ -1,25 +1,35 @@
-"""The OCR models, which ship inside the rapidocr package. They read Chinese and English."""
+"""Finds an image's lines and reads them. The models' time goes by the pixel, so each tries a small copy first."""
 
-import os
-from functools import cache
-from importlib.resources import files
-from itertools import chain
-from typing import Any, NamedTuple
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from rapidocr import RapidOCR
-from rapidocr.ch_ppocr_det import TextDetector
-from rapidocr.ch_ppocr_rec import TextRecInput, TextRecognizer
 
-from streams.reading.rasters import PageError
+from streams.reading.ocr.models import detector, recogniser
 
 DETECTION_PIXELS = 1_200_000
-"""Lines are found on a copy of about this size, which bounds the memory, and read from the full image."""
-BORDER = 32
+"""Lines are found on a copy of at most this size, which bounds the memory, and read from the full image."""
+LETTER_PIXELS = 8.0
+"""The height of the page's letters on the small copy."""
+MOST_MISSED = 0.02
+"""If more of the letters than this are then outside every line, their part of the page is searched again."""
+BORDER = 16
 """The detector misses text that touches the edge."""
+CERTAIN = 0.98
+"""A line that is read with less confidence from a small copy is read again at full size."""
+
+
+class Size(NamedTuple):
+    """In pixels: a line's height as the recogniser gets it, and its length for each such height in print."""
+
+    height: int
+    length: int
+
+
+FULL, SMALL = Size(48, 48), Size(32, 48)
+NARROW = Size(32, 32)
+"""Enough for Chinese, whose characters are twice as wide as letters."""
 
 
 class Reading(NamedTuple):
@@ -27,32 +37,6 @@ class Reading(NamedTuple):
     confidence: float
     centres: list[float]
     """Of each character but the spaces, in fractions of the line's length."""
-
-
-@cache
-def _models() -> tuple[TextDetector, TextRecognizer]:
-    cv2.setNumThreads(1)
-    settings = {
-        "Global.log_level": "critical",
-        "EngineConfig.onnxruntime.intra_op_num_threads": 1,
-        "EngineConfig.onnxruntime.inter_op_num_threads": 1,
-        "Det.limit_side_len": 32,
-        "Rec.rec_batch_num": 1,  # Padding a batch costs more than it saves.
-        # Given a path, rapidocr never downloads.
-        "Det.model_path": _shipped("det"),
-        "Rec.model_path": _shipped("rec"),
-    }
-    config: Any = RapidOCR(params=settings).cfg
-    config.Det.engine_cfg = config.Rec.engine_cfg = config.EngineConfig.onnxruntime
-    config.Rec.font_path = None
-    return TextDetector(config.Det), TextRecognizer(config.Rec)
-
-
-def _shipped(task: str) -> str:
-    for path in (files("rapidocr") / "models").iterdir():
-        if f"_{task}_" in path.name and path.name.endswith(".onnx"):
-            return str(path)
-    raise PageError("The OCR models are missing from the rapidocr package. Install it again.")
 
 
 def find_lines(image: np.ndarray) -> np.ndarray:
@@ -64,20 +48,72 @@ def find_lines(image: np.ndarray) -> np.ndarray:
         return np.empty((0, 4, 2))
     scale = min(max(1.0, min(2.0, 1000 / max(image.shape))), (DETECTION_PIXELS / (height * width)) ** 0.5)
     inked = image[top : top + height, left : left + width]
-    size = (max(1, round(width * scale)), max(1, round(height * scale)))
-    small = cv2.resize(inked, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-    small = cv2.copyMakeBorder(small, BORDER, BORDER, BORDER, BORDER, cv2.BORDER_CONSTANT, value=background.tolist())
-    corners = _models()[0](small).boxes
-    return np.empty((0, 4, 2)) if corners is None else (np.asarray(corners, float) - BORDER) / scale + (left, top)
+    letters = _letters(inked)
+    if len(letters) < 50 or (least := LETTER_PIXELS / np.percentile(letters[:, 2], 75)) > 0.8 * scale:
+        return _detect(inked, scale, background) + (left, top)
+    found = _detect(inked, least, background)
+    covered = np.zeros(inked.shape[:2], np.uint8)
+    for corners in found:
+        cv2.fillConvexPoly(covered, corners.round().astype(np.int32), 1)
+    missed = letters[covered[letters[:, 1].astype(int), letters[:, 0].astype(int)] == 0]
+    if len(missed) > MOST_MISSED * len(letters):
+        reach = 2 * missed[:, 2:]
+        x0, y0 = (missed[:, :2] - reach).min(axis=0).clip(0).astype(int)
+        x1, y1 = (missed[:, :2] + reach).max(axis=0).astype(int)
+        rest = np.where(covered[y0:y1, x0:x1, None], background.astype(np.uint8), inked[y0:y1, x0:x1])
+        found = np.concatenate([found, _detect(rest, scale, background) + (x0, y0)])
+    return found + (left, top)
 
 
-def read_line(image: np.ndarray, corners: np.ndarray) -> Reading:
+def _letters(image: np.ndarray) -> np.ndarray:
+    """The middle and the height of each blot of ink that may be a letter, or a part of one."""
+    _, ink = cv2.threshold(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), 0, 255, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+    _, _, stats, middles = cv2.connectedComponentsWithStats(ink)
+    lefts, tops, widths, heights, areas = stats[1:].T
+    (xs, ys), is_large = middles[1:].T, heights > max(image.shape) / 15
+    is_letter = (heights > max(4, max(image.shape) / 400)) & ~is_large & (widths < 5 * heights)
+    for at in np.flatnonzero(is_large & (areas > 0.12 * widths * heights)):  # A picture, and not a table's rules.
+        is_letter &= (xs < lefts[at]) | (xs > lefts[at] + widths[at]) | (ys < tops[at]) | (ys > tops[at] + heights[at])
+    return np.column_stack([xs, ys, heights])[is_letter]
+
+
+def _detect(image: np.ndarray, scale: float, background: np.ndarray) -> np.ndarray:
+    height, width = (max(1, round(side * scale)) for side in image.shape[:2])
+    small = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    below, right = (BORDER + -(side + 2 * BORDER) % 32 for side in (height, width))  # It takes multiples of 32.
+    small = cv2.copyMakeBorder(small, BORDER, below, BORDER, right, cv2.BORDER_CONSTANT, value=background.tolist())
+    corners = detector()(small).boxes
+    stretch = (image.shape[1] / width, image.shape[0] / height)
+    return np.empty((0, 4, 2)) if corners is None else (np.asarray(corners, float) - BORDER) * stretch
+
+
+def read_line(image: np.ndarray, corners: np.ndarray, first: Size = SMALL) -> Reading:
     """Reads from the first corner towards the second."""
     width, height = (max(2, round(float(np.linalg.norm(corners[index] - corners[0])))) for index in (1, 3))
     target = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
     matrix = cv2.getPerspectiveTransform(corners.astype(np.float32), target)
     line = cv2.warpPerspective(image, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE, flags=cv2.INTER_CUBIC)
-    result: Any = _models()[1](TextRecInput(img=[line], return_word_box=True))
-    places = result.word_results[0]
-    centres = [min(1.0, (column + 0.5) / places.line_txt_len) for column in chain.from_iterable(places.word_cols)]
-    return Reading(" ".join(result.txts[0].split()), result.scores[0], centres)
+    reading, is_crowded = _recognise(line, first)
+    if reading.confidence < CERTAIN:
+        return _recognise(line, FULL)[0]
+    return _recognise(line, SMALL)[0] if is_crowded and first == NARROW else reading
+
+
+def _recognise(line: np.ndarray, size: Size) -> tuple[Reading, bool]:
+    """Also tells whether two characters came at neighbouring steps, between which a third may have been lost."""
+    (session, characters), width = recogniser(), math.ceil(size.length * line.shape[1] / line.shape[0])
+    padded = max(2 * size.length, width + -width % 8)
+    batch = np.zeros((1, 3, size.height, padded), np.float32)
+    batch[0, :, :, :width] = cv2.resize(line, (width, size.height)).transpose(2, 0, 1) / np.float32(127.5) - 1
+    ((scores,),) = session.run(None, {session.get_inputs()[0].name: batch})
+    best = scores.argmax(axis=1)
+    # A character that spans several steps is named at each of them.
+    steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
+    chars = [characters[index] for index in best[steps]]
+    inked = [step for step, char in zip(steps, chars, strict=True) if not char.isspace()]
+    if not inked:
+        return Reading("", 0.0, []), False
+    centres = [min(1.0, (step + 0.5) / len(best) * padded / width) for step in inked]
+    sureness = scores[steps, best[steps]]
+    reading = Reading(" ".join("".join(chars).split()), float(sureness.mean()), centres)
+    return reading, bool((np.diff(inked) == 1).any())
