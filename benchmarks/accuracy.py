@@ -1,4 +1,4 @@
-"""How exactly clauses are found in the corpus. Reads text only: no page is rendered and nothing is embedded.
+"""How exactly clauses are found in the corpus. Nothing is embedded, and OCR is off.
 
 python -m benchmarks.accuracy [CORPUS]
 """
@@ -14,16 +14,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-import pymupdf
-
 from benchmarks import measure
 from streams.documents.receipts import range_count, range_pages
-from streams.flows import Chunker
+from streams.flows import Chunker, Decoder
 from streams.reading.assembly import assemble
 from streams.reading.kinds import HEAD, kind_of
 from streams.reading.layout import compose
-from streams.reading.pdf import textlayer
-from streams.records import Metadata, Page, Passage
+from streams.reading.pdf import Pdf, inspect
+from streams.records import Metadata, Passage
 from streams.settings import Limits
 from streams.structure.analysis import analyse
 from streams.structure.chunking import chunks
@@ -74,11 +72,10 @@ def body_of(name: str, content: bytes) -> Body:
     """What the decoder and the chunker make of a file, from its text layer alone."""
     if reader := kind_of(name, content[:HEAD]).reader:
         return resolve_name(reader)(content, Limits())
-    pages = []
-    with pymupdf.open(stream=content) as document:
-        for part in range(range_count(len(document))):
-            numbers = range_pages(len(document), part)
-            pages += compose([textlayer.read(document[n - 1].get_displaylist(), Page(page_num=n)) for n in numbers])
+    pages, source = [], Pdf(content)
+    count = inspect(content, None, Path())
+    for part in range(range_count(count)):
+        pages += compose([source.read(n, Decoder(ocr="never"), Limits())[0] for n in range_pages(count, part)])
     return assemble(pages)
 
 

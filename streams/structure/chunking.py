@@ -49,6 +49,8 @@ def chunks(body: Body, pieces: list[Piece], metadata: Metadata, doc_name: str, t
         pages = overlapping(body.pages, start, end)
         held = {page.page_num: held.get(page.page_num) or body.lines_of(page) for page in pages}
         lines = [line for each in held.values() for line in overlapping(each, start, end)]
+        # Where two languages stand side by side, a page's text may end with lines that are printed overleaf.
+        pages += [body.pages[number - 1] for number in {line.box.page_num for line in lines} - held.keys()]
         parent = page_id(metadata.id, pages[0].page_num) if pages else metadata.id
         counts[parent] += 1
         passage = Passage(

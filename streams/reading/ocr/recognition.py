@@ -14,7 +14,7 @@ LETTER_PIXELS = 8.0
 """The height of the page's letters on the small copy."""
 MOST_MISSED = 0.02
 """If more of the letters than this are then outside every line, their part of the page is searched again."""
-BORDER = 16
+BORDER = 32
 """The detector misses text that touches the edge."""
 CERTAIN = 0.98
 """A line that is read with less confidence from a small copy is read again at full size."""
@@ -48,10 +48,10 @@ def find_lines(image: np.ndarray) -> np.ndarray:
         return np.empty((0, 4, 2))
     scale = min(max(1.0, min(2.0, 1000 / max(image.shape))), (DETECTION_PIXELS / (height * width)) ** 0.5)
     inked = image[top : top + height, left : left + width]
-    letters = _letters(inked)
+    letters, corner = _letters(inked), np.array([left, top])
     if len(letters) < 50 or (least := LETTER_PIXELS / np.percentile(letters[:, 2], 75)) > 0.8 * scale:
-        return _detect(inked, scale, background) + (left, top)
-    found = _detect(inked, least, background)
+        return _detect(inked, scale, background) + corner
+    found = _detect(inked, least, background, is_small=True)
     covered = np.zeros(inked.shape[:2], np.uint8)
     for corners in found:
         cv2.fillConvexPoly(covered, corners.round().astype(np.int32), 1)
@@ -61,8 +61,8 @@ def find_lines(image: np.ndarray) -> np.ndarray:
         x0, y0 = (missed[:, :2] - reach).min(axis=0).clip(0).astype(int)
         x1, y1 = (missed[:, :2] + reach).max(axis=0).astype(int)
         rest = np.where(covered[y0:y1, x0:x1, None], background.astype(np.uint8), inked[y0:y1, x0:x1])
-        found = np.concatenate([found, _detect(rest, scale, background) + (x0, y0)])
-    return found + (left, top)
+        found = np.concatenate([found, _detect(rest, scale, background) + np.array([x0, y0])])
+    return found + corner
 
 
 def _letters(image: np.ndarray) -> np.ndarray:
@@ -77,14 +77,14 @@ def _letters(image: np.ndarray) -> np.ndarray:
     return np.column_stack([xs, ys, heights])[is_letter]
 
 
-def _detect(image: np.ndarray, scale: float, background: np.ndarray) -> np.ndarray:
+def _detect(image: np.ndarray, scale: float, background: np.ndarray, is_small: bool = False) -> np.ndarray:
     height, width = (max(1, round(side * scale)) for side in image.shape[:2])
     small = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-    below, right = (BORDER + -(side + 2 * BORDER) % 32 for side in (height, width))  # It takes multiples of 32.
-    small = cv2.copyMakeBorder(small, BORDER, below, BORDER, right, cv2.BORDER_CONSTANT, value=background.tolist())
+    border = BORDER // 2 if is_small else BORDER
+    small = cv2.copyMakeBorder(small, border, border, border, border, cv2.BORDER_CONSTANT, value=background.tolist())
     corners = detector()(small).boxes
     stretch = (image.shape[1] / width, image.shape[0] / height)
-    return np.empty((0, 4, 2)) if corners is None else (np.asarray(corners, float) - BORDER) * stretch
+    return np.empty((0, 4, 2)) if corners is None else (np.asarray(corners, float) - border) * stretch
 
 
 def read_line(image: np.ndarray, corners: np.ndarray, first: Size = SMALL) -> Reading:
