@@ -109,3 +109,14 @@ def test_rules_under_the_rows_keep_tall_centred_cells_in_their_rows():
     read = made.read()
     assert read.marked("table_header") == joined([HEADER])
     assert read.marked("table_row") == joined(rows)
+
+
+def test_a_cell_that_spans_rows_stands_in_each_of_them():
+    made = Book()
+    rows = [["Vessel", "Limit"], ["Barge", "40 tonnes"], ["Launch", ""], ["Raft", ""]]
+    page = made.sheet().table(rows, (72, 200, 330), y=200, rules=None).page
+    for y, right in ((200, 330), (220, 330), (240, 200), (260, 330), (280, 330)):
+        page.draw_line((72, y), (right, y))
+    for x in (72, 200, 330):
+        page.draw_line((x, 200), (x, 280))
+    assert made.read().paragraphs[1:] == ["Barge | 40 tonnes", "Launch | 40 tonnes", "Raft |"]
