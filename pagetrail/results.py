@@ -3,11 +3,12 @@
 from pagetrail.api.batch import Progress
 from pagetrail.api.library import CollectionInfo
 from pagetrail.api.listing import Listing
-from pagetrail.api.reading import Stored
+from pagetrail.api.reading import FileKind, Stored
 from pagetrail.api.redoing import Upgrade
 from streams.answers.asking import Answer, Citation
 from streams.catalog.rejections import Rejection
 from streams.documents.content import Clause, Location, PageImage, PageView, Section
+from streams.documents.overview import Overview
 from streams.documents.provisions.citing import CitedProvision, ProvisionView
 from streams.documents.provisions.references import ReferenceView
 from streams.documents.provisions.terms import DefinedTerm, TermUse
@@ -46,6 +47,7 @@ __all__ = [
     "Evidence",
     "Fact",
     "FeedEntry",
+    "FileKind",
     "Finding",
     "Flow",
     "Health",
@@ -58,6 +60,7 @@ __all__ = [
     "MergedRow",
     "Metadata",
     "Neighbourhood",
+    "Overview",
     "PageImage",
     "PageView",
     "Passage",

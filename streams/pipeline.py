@@ -15,6 +15,7 @@ from streams.documents.librarian import Librarian, Redo, Request
 from streams.documents.sources import Upload
 from streams.documents.status import Status, status
 from streams.documents.transitions import Order
+from streams.documents.upload_ids import UploadIds
 from streams.documents.view import EVERYTHING, Selection, View
 from streams.engine.tasks import alongside
 from streams.errors import NotFound
@@ -45,6 +46,7 @@ class Pipeline:
 
     def __init__(self, services: Services) -> None:
         self.services = services
+        self._upload_ids = UploadIds(services.catalog)
 
     @cached_property
     def librarian(self) -> Librarian:
@@ -138,6 +140,9 @@ class Pipeline:
 
         With `listed`, the content is that object's.
         """
+        if not (doc_id or upload.origin):
+            async with self._upload_ids.taking(scope, upload) as free_id:
+                return await self.ingest(scope, upload, flow, free_id, change, listed)
         id_ = check_id(doc_id or await upload.default_id())
 
         def ask(order: Order) -> Awaitable[Run | None]:

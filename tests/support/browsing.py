@@ -105,7 +105,9 @@ def barriers(page):
     for size in (PHONE, LAPTOP):
         page.set_viewport_size(size)
         found += [(size["width"], "scrolls sideways", name) for name in page.evaluate(_TOO_WIDE)]
-        for rule in page.evaluate("axe.run({resultTypes: ['violations'], preload: false}).then(all => all.violations)"):
+        rules = {"color-contrast": {"enabled": size is LAPTOP}}  # The dearest rule, and colours are the same at both.
+        options = {"resultTypes": ["violations"], "preload": False, "rules": rules}
+        for rule in page.evaluate("options => axe.run(options).then(all => all.violations)", options):
             if rule["impact"] in ("serious", "critical"):
                 found += [(size["width"], rule["id"], node["html"][:200]) for node in rule["nodes"][:3]]
     return found

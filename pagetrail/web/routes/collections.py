@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from pagetrail import __version__
-from pagetrail.api.reading import FILE_KINDS, FileKind, Overview
-from pagetrail.results import State, Summary
+from pagetrail.api.reading import FILE_KINDS
+from pagetrail.results import FileKind, Overview, State, Summary
 from pagetrail.web.access import TheCaller, TheCollection, TheLibrary
 from pagetrail.web.parameters import LONGEST_ID, Limit, Selected
 from pagetrail.web.replies import Routes

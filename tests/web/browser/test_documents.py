@@ -85,9 +85,9 @@ def test_a_locked_pdf_asks_for_its_password_in_its_row(server, own, here, page):
 
 def test_only_flows_that_fit_are_offered_and_the_choice_stays(server, own, here, page):
     visit(page, server, "documents", **here)
-    page.get_by_label("Flow").select_option("pdf-graphrag")
+    page.locator(".dropzone select").select_option("pdf-graphrag")
     page.reload()
-    expect(page.get_by_label("Flow")).to_have_value("pdf-graphrag")
+    expect(page.locator(".dropzone select")).to_have_value("pdf-graphrag")
     drop(page, {"memo.txt": b"A memo."})
     fitting = ["graphrag", "search-only", "text-graphrag"]
     expect(page.get_by_label("Flow for text files").locator("option")).to_have_text(fitting)
@@ -133,8 +133,8 @@ def test_attributes_are_edited_and_narrow_the_list_and_the_search(server, own, h
 
     def narrow():
         button(page, "Filter by attribute").click()
-        page.get_by_label("Test").select_option("is at least")
-        page.get_by_label("Value").fill("2020")
+        page.locator("[name=operator]").select_option("is at least")
+        page.get_by_label("Value", exact=True).fill("2020")
         page.keyboard.press("Enter")
 
     narrow()

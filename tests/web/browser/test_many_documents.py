@@ -7,7 +7,7 @@ from tests.support.browsing import button, drop, link, visit
 
 def test_500_dropped_files_are_counted_as_they_come_and_each_is_on_one_page(server, here, page):
     visit(page, server, "documents", **here, order="title")
-    page.get_by_label("Flow").select_option("search-only")
+    page.locator(".dropzone select").select_option("search-only")
     names = [f"memo-{number:03}" for number in range(500)]
     drop(page, {f"{name}.txt": f"Berth {number}.".encode() for number, name in enumerate(names)})
     expect(page.locator(".paging")).to_contain_text(re.compile(r"1–50 of [1-4]?\d\d(?!\d)"))

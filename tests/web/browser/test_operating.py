@@ -61,7 +61,7 @@ def test_on_kafka_a_stopped_stage_shows_and_its_documents_are_then_read_and_repl
         expect(card).to_contain_text("no worker")
 
         link(page, "Documents").click()
-        page.get_by_label("Flow").select_option("search-only")
+        page.locator(".dropzone select").select_option("search-only")
         drop(page, {"tolls.pdf": pdf("Barges pay a toll."), "two.txt": b"Number two.", "three.txt": b"Number three."})
         expect(page.get_by_role("alert")).to_contain_text("embedder has no worker")
         page.go_back()

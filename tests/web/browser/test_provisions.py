@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -38,7 +40,7 @@ def act(server):
 def test_the_outline_opens_down_to_a_point_which_is_copied_with_its_citation(server, act, page):
     visit(page, server, "document", **act)
     for name in ("Article 2 Entry", "(1) A vessel", "(a) it shows"):
-        page.get_by_role("button", name=name).click()
+        page.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).click()
     expect(page.locator(".provision-bar strong")).to_have_text("Article 2(1)(a)")
     expect(page.locator(".highlight")).to_have_count(1)
     assert words_under(page, ".highlight", ACT, [1]) == {1: "(a) it shows its lights;"}
@@ -85,7 +87,7 @@ def test_a_real_chinese_law_is_searched_cited_and_read(corpus, server, own, here
     page.get_by_role("link", name="第三十九条第一款第二项").click()
     expect(page.locator(".highlight").first).to_be_in_viewport()
     assert "严重违反用人单位的规章制度" in copied(page, button(page, "Copy with citation"))
-    page.locator(".section", has_text="第三十九条").first.click()
+    page.get_by_role("button", name=re.compile("^第三十九条")).click()
     button(page, "References").click()
     page.get_by_role("region", name="Cited by").get_by_role("link", name="第二十一条").click()
     expect(page.locator(".provision-bar strong")).to_contain_text("第二十一条")
