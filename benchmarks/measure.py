@@ -35,7 +35,7 @@ def _resident(process: psutil.Process) -> int:
     return 0
 
 
-def measure(command: list[str | Path], home: Path) -> Cost:
+def measure(command: list[str | Path], home: Path, ends_with: int = 0) -> Cost:
     home.mkdir(parents=True, exist_ok=True)
     with (home / "output").open("w+") as output, (home / "errors").open("w+") as errors:
         began, peak = time.perf_counter(), 0
@@ -47,6 +47,6 @@ def measure(command: list[str | Path], home: Path) -> Cost:
             except psutil.TimeoutExpired:
                 peak = max(peak, _resident(process))
         seconds = time.perf_counter() - began
-    if status:
+    if status != ends_with:
         sys.exit(f"{command} failed:\n{(home / 'errors').read_text()}{(home / 'output').read_text()}")
     return Cost(seconds, peak, (home / "output").read_text())

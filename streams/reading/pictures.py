@@ -43,7 +43,7 @@ class Pictures:
         try:
             raster = self._raster(number, options, limits)
         except _PILLOW_ERRORS as error:
-            raise PageError(f"The image is damaged or truncated: {error}") from error
+            raise PageError("The image is damaged or truncated.") from error
         page = Page(page_num=number)
         if options.ocr == "never" or not raster.has_ink():
             return PrintedPage(page), raster.encode(options)

@@ -27,7 +27,7 @@ def on_one_line(rtf: bytes) -> bytes:
             text = equations.office(group)
         gap = " " * (rtf[found.start() - 1 : found.start()].isdigit() and text[:1].isdigit())
         units = struct.iter_unpack("<h", (gap + text).encode("utf-16-le", "replace"))
-        parts += [rtf[position : found.start()], b"{\\uc0 %s}" % b"".join(b"\\u%d " % unit for unit in units)]
+        parts += [rtf[position : found.start()], b"{\\uc0 %s}" % b"".join(b"\\u%d " % unit for (unit,) in units)]
         position = end
     return b"".join([*parts, rtf[position:]])
 

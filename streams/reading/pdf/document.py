@@ -82,7 +82,7 @@ class Pdf:
         try:
             printed, raster = self._read(self._document[number - 1], options, limits)
         except _MUPDF_ERRORS as error:
-            raise PageError(f"The page is damaged: {error}") from error
+            raise PageError("The page is damaged.") from error
         image = raster.encode(options)
         if printed.page.ocr or len(image) > LARGE_IMAGE_BYTES:
             pymupdf.TOOLS.store_shrink(100)  # MuPDF would keep 256 MB of decoded pictures that no other page uses.

@@ -69,7 +69,7 @@ def styles(root: Element) -> dict[Element, Style]:
         for each in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
             each.ancestors  # noqa: B018 - Cached from the top down, it needs no deep recursion.
             for _, _, pseudo, declarations in matcher.match(each):
-                named = [(f"{pseudo}:{name}" if pseudo else name, *rest) for name, *rest in declarations]
+                named = [(f"{pseudo}:{name}" if pseudo else name, value, top) for name, value, top in declarations]
                 found.setdefault(each.etree_element, []).extend(named)
     parsed: dict[str, list[_Declaration]] = {}
     for element in root.iterfind(".//*[@style]"):
