@@ -10,9 +10,10 @@ from streams.structure.akoma_ntoso import Identity, Link, akoma_ntoso, href
 
 async def as_akoma_ntoso(view: View) -> str:
     """A link to a stored law names its document's id. One to any other law names that law as the text does."""
-    if len(view.selection.doc_ids or ()) != 1:
+    doc_ids = view.selection.doc_ids or frozenset()
+    if len(doc_ids) != 1:
         raise UsageError("Akoma Ntoso holds one law. Name exactly one document.")
-    [doc_id], resolver = view.selection.doc_ids or (), Resolver(view)
+    [doc_id], resolver = doc_ids, Resolver(view)
     structure, links = await resolver.sources.structure(doc_id), []
     for each in await structure.references():
         target = await resolver.target(doc_id, each)

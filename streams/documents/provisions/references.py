@@ -129,7 +129,8 @@ async def to_citation(view: View, written: str) -> list[ReferenceView]:
     named = await laws.named(citation.law) if citation.law else []
     found: list[ReferenceView] = []
     is_known = bool(named and not citation.addresses)
-    for address in citation.addresses or [None]:
+    addresses: Sequence[Address | None] = citation.addresses
+    for address in addresses or [None]:
         held = await citing.find(laws, citation._replace(addresses=[address])) if address else []
         is_known |= bool(held)
         for structure, provision in held:
