@@ -105,3 +105,15 @@ async def test_a_reference_to_another_law_joins_that_clauses_own_node(library):
     assert [(each.evidence[0].doc_id, each.object_iri) for each in found] == [("maps", own), ("policy", own)]
     around = await laws.entity("PMR Article 3")
     assert "policy" in {fact.evidence[0].doc_id for fact in around.facts if fact.object_iri == own}
+
+
+async def test_a_citation_and_a_reference_lead_to_the_version_in_force(library):
+    laws = library.collection()
+    await add(laws, "old", MAPS, work="maps", effective="2001-01-01")
+    await add(laws, "new", MAPS.replace("(b) cool", "(b) cold"), work="maps", effective="2021-01-01")
+    await add(laws, "policy", POLICY)
+    for day, doc_id in ((None, "new"), ("2010-01-01", "old")):
+        assert [each.doc_id for each in await laws.cite("Art 1(1)(b) PMR", as_of=day)] == [doc_id]
+        assert (await laws.references(doc="policy", as_of=day))[0].target_doc_id == doc_id
+        assert {each.doc_id for each in await laws.references(to="Art 1 PMR", as_of=day)} == {doc_id, "policy"}
+    assert [each.content for each in await laws.cite("Art 1(1)(b) PMR", doc="old")] == ["(b) cool;"]

@@ -67,6 +67,12 @@ def test_a_reference_that_wraps_to_a_new_line_is_no_marker():
     ]
 
 
+def test_an_item_that_lost_its_line_break_is_found_by_the_sequence():
+    assert below(act("(1) No fee is due where it is, (A) Under ten pounds; or\n(B) Over a year old.\n(2) Two.")) == [
+        *("(1)", "(1)(A)", "(1)(B)", "(2)")
+    ]
+
+
 def test_closing_words_belong_to_the_parent_and_a_lead_in_to_each_item():
     text = act("(1) A keeper who—\n(a) burns a map; or\n(b) sells one,\ncommits an offence.\n(2) Two.")
     tree = tree_of(text)

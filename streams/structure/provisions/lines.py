@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from streams.structure.provisions.markers import (
     Marker,
-    after_stops,
-    in_sentences,
+    inside_line,
     marker_at,
     run_in,
     schedule_marker_at,
@@ -100,18 +99,11 @@ def steps(text: str, root: Provision, quoted: Sequence[Span], printing: Printing
 
 def _inside_line(text: str, start: int, end: int, printing: Printing, lists_in_sentences: bool) -> Iterator[Step]:
     """A marker counts where it opens a sentence or a printed line, and so may open a paragraph that was missed."""
-    found = {
-        marker.start_pos: Step(marker.start_pos, marker, None, marker.text_pos)
-        for marker in after_stops(text, start, end)
-        if text[marker.text_pos : min(marker.text_pos + 1, end)].isupper()
-        or not marker.label.isascii()
-        or printing.begins_line(marker.start_pos)
-    }
-    listed = (
-        [each for each in in_sentences(text, start, end) if each.start_pos not in found] if lists_in_sentences else []
-    )
-    for marker, limit in zip(listed, [*[each.start_pos for each in listed[1:]], end], strict=False):
-        found[marker.start_pos] = Step(marker.start_pos, marker, None, marker.text_pos)
-        if stop := _NEXT_SENTENCE.search(text, marker.text_pos, limit):  # Such a list ends with its sentence.
-            found[stop.end()] = Step(stop.end(), None)
-    return (found[position] for position in sorted(found))
+    markers = list(inside_line(text, start, end))
+    for marker, limit in zip(markers, [*[each.start_pos for each in markers[1:]], end], strict=False):
+        opens_sentence = text[marker.text_pos : min(marker.text_pos + 1, end)].isupper() or not marker.label.isascii()
+        is_in_sentence = lists_in_sentences and marker.label.islower()
+        if opens_sentence or is_in_sentence or printing.begins_line(marker.start_pos):
+            yield Step(marker.start_pos, marker, None, marker.text_pos)
+            if is_in_sentence and not opens_sentence and (stop := _NEXT_SENTENCE.search(text, marker.text_pos, limit)):
+                yield Step(stop.end(), None)  # Such a list ends with its sentence.

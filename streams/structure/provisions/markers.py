@@ -25,11 +25,9 @@ _MARKER = re.compile(
 _IN_SCHEDULE = re.compile(
     r"(?P<path>(?i:schedule) [\w. ]{1,40}\.)?(?P<number>\d{1,3}[A-Z]?)(?(path)\.?\t|[^\S\n]{1,3}(?=[A-Z“]|\(1\)))"
 )
-_IN_SENTENCE = re.compile(r"(?<=[\w,;:] )\((?:[a-z]|[ivx]{2,4})\) ")
 _RUN_IN = re.compile(rf"{_BRACKETED}[*_]{{0,3}}[^\S\n]{{0,8}}")
-_MID_LINE = re.compile(
-    r"(?:[.:;—–：；。][”’\"*_]{0,3}|; and|; or|--)[^\S\n]{0,3}(?=[(（]\w{1,5}[)）])",
-)
+_MID_LINE = re.compile(r"[(（]\w{1,5}[)）]")
+_AFTER_STOP = re.compile(r"(?:[.:;—–：；。][”’\"*_]{0,3}|; and|; or|--)[^\S\n]{0,3}$")
 _CITES = re.compile(r"[,;.)、，]|(?:of th|and \(|or \(|to \(|through |above|below)|[项款目至和]")
 _AFTER_CITING = re.compile(
     r"(?:\b(?:(?:sub-?)?(?:paragraph|section|clause|rule)s?|points?|articles?|items?)|\w\)(?:,| and| or| to| through)"
@@ -108,14 +106,6 @@ def schedule_marker_at(text: str, position: int, end: int) -> Marker | None:
     return Marker(position, match.end(), match["number"], readings(match["number"], "{}."), not match["path"])
 
 
-def in_sentences(text: str, start: int, end: int) -> Iterator[Marker]:
-    """The letters of a list that is run into a sentence. Digits are left out, because of "two (2) days"."""
-    for match in _IN_SENTENCE.finditer(text, start, end):
-        is_cited = _AFTER_CITING.search(text, max(match.start() - 28, 0), match.start())
-        if not is_cited and (found := run_in(text, match.start(), end, is_doubtful=True)):
-            yield found
-
-
 def run_in(text: str, position: int, end: int, is_doubtful: bool = False) -> Marker | None:
     """A marker in brackets, inside a line."""
     if not (match := _RUN_IN.match(text, position, end)) or _CITES.match(text, match.end(), end):
@@ -124,10 +114,14 @@ def run_in(text: str, position: int, end: int, is_doubtful: bool = False) -> Mar
     return Marker(position, match.end(), label, readings(label), is_doubtful)
 
 
-def after_stops(text: str, start: int, end: int) -> Iterator[Marker]:
-    """Those that follow a full stop, colon or semicolon inside a line."""
-    for stop in _MID_LINE.finditer(text, start, end):
-        if found := run_in(text, stop.end(), end, is_doubtful=True):
+def inside_line(text: str, start: int, end: int) -> Iterator[Marker]:
+    """Those behind a stop, and letters behind any word. Digits there are left out, because of "two (2) days"."""
+    for match in _MID_LINE.finditer(text, start, end):
+        at, before = match.start(), max(match.start() - 28, start)
+        if not (found := run_in(text, at, end, is_doubtful=True)):
+            continue
+        is_letter = found.label.isalpha() and text[at - 1] == " " and text[found.text_pos - 1] == " "
+        if _AFTER_STOP.search(text, before, at) or (is_letter and not _AFTER_CITING.search(text, before, at)):
             yield found
 
 
