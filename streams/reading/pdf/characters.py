@@ -41,10 +41,11 @@ class Characters:
         self.frame = frame = frame_of(width, height, turn, is_right_to_left(self.text))
         self.turn = turn
         corners = chain.from_iterable(map(_BBOX, chain.from_iterable(line["chars"] for line in self.lines)))
-        self.boxes = into(frame, np.fromiter(corners, float))
+        self.boxes = into(frame, np.fromiter(corners, float, 4 * len(self.text)))
         self.shape_boxes = into(frame, np.array([*map(_BBOX, self.shapes)], float))
         self.span_of = np.repeat(np.arange(len(self.spans)), [len(span["text"]) for span in self.spans])
-        self.inked = ~np.isin(np.frombuffer(self.text.encode("utf-32-le", "replace"), "<u4"), (0x20, 0xA0, 0x3000))
+        self.codes = codes = np.frombuffer(self.text.encode("utf-32-le", "replace"), "<u4")
+        self.inked = (codes != 0x20) & (codes != 0xA0) & (codes != 0x3000)
         self.centres = (self.boxes[:, 0] + self.boxes[:, 2]) / 2
         self.sizes, self.middles, self.is_level = self._heights()
 
@@ -61,11 +62,12 @@ class Characters:
                 self.shapes.append(block)
             for line in filter(itemgetter("spans"), block.get("lines", ())):
                 line["start"], line["turn"] = count, _turn(line)
+                line["chars"], line["text"] = [], ""
                 for span in line["spans"]:
                     span["text"], span["start"] = "".join(map(_CHAR, span["chars"])), count
                     count += len(span["chars"])
-                line["chars"] = [*chain.from_iterable(span["chars"] for span in line["spans"])]
-                line["text"] = "".join(span["text"] for span in line["spans"])
+                    line["chars"] += span["chars"]
+                    line["text"] += span["text"]
                 turns[line["turn"]] += len(line["text"].strip())
                 self.lines.append(line)
                 self.spans += line["spans"]
@@ -88,6 +90,13 @@ class Characters:
             np.where(is_level, bases - MIDDLE * sizes, (low + high) / 2),
             is_level,
         )
+
+    def wide_spaces(self) -> np.ndarray:
+        """The indexes of the spaces that may part columns or cells. A line that is not level has all of its own."""
+        x0, _, x1, _ = self.boxes.T
+        gaps = np.maximum(x0[2:] - x1[:-2], x0[:-2] - x1[2:])
+        is_wide = (gaps > 0.45 * self.sizes[1:-1]) | ~self.is_level[1:-1]
+        return np.flatnonzero((self.codes[1:-1] == 0x20) & is_wide) + 1
 
     def within(self, x0: float, y0: float, x1: float, y1: float) -> np.ndarray:
         """The indexes of the characters, but for spaces, whose middle is in the rectangle."""

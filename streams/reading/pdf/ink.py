@@ -1,14 +1,13 @@
 """Finds lines of print that the page shows but its text layer lacks: a pasted scan, or letters drawn as outlines."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from streams.reading.rasters import Raster
 
-DPI = 66
-"""The image is looked at in about this resolution."""
+GLANCE_DPI, DPI = 25, 66
+"""The image is looked at in about these resolutions. Most pages need only the first."""
 INK = 150
 LOWEST, HIGHEST = 4, 22
 """The height of a line of print, in points."""
@@ -21,17 +20,14 @@ def unread_lines(raster: Raster, known: Sequence[Sequence[float]]) -> list[tuple
 
     Only long lines count, and those that start where the typed ones do. Others are the labels of a figure.
     """
-    step = max(1, int(raster.dpi // DPI))
-    zoom = raster.dpi / 72 / step
-    ink = raster.pixels[::step, ::step, raster.pixels.shape[2] // 2] < INK
-    for x0, y0, x1, y1 in known:
-        top, left = max(0, int(y0 * zoom) - 1), max(0, int(x0 * zoom) - 1)
-        ink[top : max(0, math.ceil(y1 * zoom) + 1), left : max(0, math.ceil(x1 * zoom) + 1)] = False
+    if np.count_nonzero(_other_ink(raster, known, GLANCE_DPI)[0]) < LEAST_LETTERS / 2:
+        return []
+    ink, zoom = _other_ink(raster, known, DPI)
     found = []
-    for top, bottom in _runs(np.count_nonzero(ink, axis=1) > 6 if ink.any() else np.zeros(0, bool), 1):
+    for top, bottom in _runs(np.count_nonzero(ink, axis=1) > 6, 1):
         height = bottom - top
         if LOWEST <= height / zoom <= HIGHEST:
-            for left, right in _runs(ink[top:bottom].any(axis=0), 1.5 * height):
+            for left, right in _runs(ink[top:bottom].max(axis=0), 1.5 * height):
                 if right - left < LEAST_LETTERS * height / 2:
                     continue
                 is_long = right - left > max(0.4 * ink.shape[1], 28 * height)
@@ -39,6 +35,16 @@ def unread_lines(raster: Raster, known: Sequence[Sequence[float]]) -> list[tuple
                 if (is_long or is_flush) and _is_print(ink[top:bottom, left:right]):
                     found.append((left / zoom, top / zoom, right / zoom, bottom / zoom))
     return found
+
+
+def _other_ink(raster: Raster, known: Sequence[Sequence[float]], dpi: int) -> tuple[np.ndarray, float]:
+    """Where there is ink outside the known places, and the pixels to a point."""
+    step = max(1, int(raster.dpi // dpi))
+    zoom = raster.dpi / 72 / step
+    ink = raster.pixels[::step, ::step, raster.pixels.shape[2] // 2] < INK
+    for x0, y0, x1, y1 in (np.array(known).reshape(-1, 4) * zoom + [-1, -1, 2, 2]).clip(0).astype(int).tolist():
+        ink[y0:y1, x0:x1] = False
+    return ink, zoom
 
 
 def _runs(flags: np.ndarray, gap: float) -> Iterator[tuple[int, int]]:

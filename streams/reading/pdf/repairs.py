@@ -28,14 +28,16 @@ _WITHIN_WORD = re.compile("[A-Za-z0-9](?=[A-Za-z0-9])")
 
 
 class GlyphLine:
-    def __init__(self, text: str, chars: Chars, size: float, axis: int) -> None:
-        """The line runs along `axis`: 0 for x, 1 for y."""
+    def __init__(self, text: str, chars: Chars, size: float, axis: int, wide_spaces: list[int]) -> None:
+        """The line runs along `axis`: 0 for x, 1 for y. Only `wide_spaces` may be gutters."""
+        self._wide_spaces = wide_spaces
         self._text, self._chars, self._size, self._axis = text, chars, size, axis
 
     def repairs(self) -> dict[int, str]:
         found = glyphs.replacements(self._text)
         found.update(self._hidden_spaces())
-        found.update(self._gutters())
+        if self._wide_spaces:
+            found.update(self._gutters())
         if not self._text.isascii():
             for repair in (self._false_spaces, self._loose_accents, self._right_to_left):
                 found.update(repair())
@@ -68,7 +70,7 @@ class GlyphLine:
     def _gutters(self) -> Repairs:
         """One or two wide gaps in a line may part columns or cells. Two spaces have the line cut there."""
         chars, axis, least = self._chars, self._axis, 0.68 * self._size
-        spaces = (space.start() for space in _SPACE.finditer(self._text))
+        spaces = (at for at in self._wide_spaces if _SPACE.match(self._text, at))
         wide = [at for at in spaces if chars[at + 1]["bbox"][axis] - chars[at - 1]["bbox"][axis + 2] > least]
         return ((index, "  ") for index in wide if len(wide) <= 2)
 

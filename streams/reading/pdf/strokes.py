@@ -24,6 +24,8 @@ class Stroke(NamedTuple):
 
 def level_strokes(chars: Characters) -> list[Stroke]:
     """Those that go on from each other are one, because a table's rule is often drawn cell by cell."""
+    if not chars.shapes:
+        return []
     x0, y0, x1, y1 = chars.shape_boxes.T
     thin = np.flatnonzero((y1 - y0 <= THICKEST) & (x1 - x0 > 1.5 * (y1 - y0)) & (x1 - x0 > 1.5))
     shown = [at for at in thin if chars.shapes[at]["alpha"] and chars.shapes[at]["color"] & 0xFFFFFF != 0xFFFFFF]

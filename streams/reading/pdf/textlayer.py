@@ -1,6 +1,7 @@
 """Reads the text that a PDF page shows, and the rules that it draws."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -22,7 +23,7 @@ _THIN = 3.0
 """A drawn shape of at most this many points across is a rule."""
 _MOST_RULES = 20_000
 
-_WORDS = re.compile(r"\S+(?: \S+)*")
+_WORDS = re.compile(r"\S++(?: \S++)*+")
 _BOLD_FONT = re.compile("bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
 
 
@@ -34,11 +35,13 @@ def read(chars: Characters, edits: Edits, page: Page) -> PrintedPage:
     frame = chars.frame
     edges = (chars.boxes / [frame.width, frame.height, frame.width, frame.height] * UNIT).clip(0, UNIT).astype("<u2")
     pieces: list[Piece] = []
-    follows_struck = False
+    follows_struck, wide = False, chars.wide_spaces().tolist()
     for line in chars.lines:
         start, count = line["start"], len(pieces)
         if not line["text"].isspace():
-            pieces += _pieces(line, chars, edits.of(line), edges[start : start + len(line["text"])], count)
+            end = start + len(line["text"])
+            line["wide_spaces"] = [at - start for at in wide[bisect_left(wide, start) : bisect_left(wide, end)]]
+            pieces += _pieces(line, chars, edits.of(line), edges[start:end], count)
         elif pieces:
             pieces[-1].spaced = True
         if edits.struck and (words := line["text"].strip()):
@@ -76,10 +79,11 @@ def _pieces(line: Raw, chars: Characters, edits: dict[int, str], edges: np.ndarr
     bold = b"".join(bytes([_is_bold(span)]) * len(span["chars"]) for span in spans)
     edges = edges[:, 1::2] if sideways else edges[:, ::2]
     scale = (frame.height if sideways else frame.width) / UNIT
-    changes = GlyphLine(text, line["chars"], size, line["turn"] % 2).repairs()
+    changes = GlyphLine(text, line["chars"], size, line["turn"] % 2, line["wide_spaces"]).repairs()
     changes.update(spelling.symbols(line))
     changes.update(edits)
-    changes.update([*spelling.shifted(line, chars, changes)])
+    if len(spans) > 1:
+        changes.update([*spelling.shifted(line, chars, changes)])
     if changes:
         kept = [index for index, char in enumerate(text) for _ in changes.get(index, char)]
         text = "".join(changes.get(index, char) for index, char in enumerate(text))

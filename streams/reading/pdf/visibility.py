@@ -21,7 +21,8 @@ MOST_PATCHES = 300
 Pictures = Callable[[], list[tuple[float, float, float, float]]]
 """The places of the page's pictures, which are dear to find."""
 
-_GLANCE = np.linspace(0, 1, 8), np.array([0.5, 0.15, 0.85, 0.35, 0.65, 0.05, 0.95, 0.45])
+_GLANCES = (np.array([0.1, 0.35, 0.6, 0.9]), np.array([0.7, 0.35, 0.9, 0.5])), grid(4)
+"""A few pixels clear most characters, and only the rest get a close look."""
 _CLOSE_LOOK = grid(16)
 _PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
 _RUN = re.compile(b"\x01+")
@@ -83,8 +84,12 @@ def _blank(chars: Characters, suspect: np.ndarray) -> tuple[np.ndarray, np.ndarr
     inset, reach = 0.15 * (x1 - x0), 0.3 * chars.sizes
     cores = np.stack([x0 + inset, chars.middles - reach, x1 - inset, chars.middles + reach], axis=1)
     blank, dark = chars.inked & (x1 > x0), np.zeros_like(suspect)
-    blank &= _is_flat(chars.sample(cores, *_GLANCE))
-    blank &= suspect | (_has_neighbour(blank, chars.inked) & (chars.sizes * chars.zoom >= LEAST_PIXELS))
+    for points in _GLANCES:
+        blank[blank] = _is_flat(chars.sample(cores[blank], *points))
+        blank &= suspect | _has_neighbour(blank, chars.inked)
+    blank &= suspect | (chars.sizes * chars.zoom >= LEAST_PIXELS)
+    if not blank.any():
+        return blank, dark
     pixels = chars.sample(cores[blank], *_CLOSE_LOOK)
     dark[blank] = pixels[0].max(axis=1, initial=0) < DARK
     blank[blank] = _is_flat(pixels)
@@ -103,7 +108,7 @@ def _is_flat(pixels: np.ndarray) -> np.ndarray:
 
 
 def _has_neighbour(flags: np.ndarray, inked: np.ndarray) -> np.ndarray:
-    own, found = np.pad(flags[inked], 1), np.zeros_like(flags)
+    own, found = np.concatenate([[False], flags[inked], [False]]), np.zeros_like(flags)
     found[inked] = own[:-2] | own[2:]
     return found
 
@@ -111,6 +116,8 @@ def _has_neighbour(flags: np.ndarray, inked: np.ndarray) -> np.ndarray:
 def _under_patches(chars: Characters) -> tuple[np.ndarray, np.ndarray]:
     """The characters over which a filled rectangle was drawn, and those of them that were then typed over."""
     covered, typed_over = np.zeros_like(chars.inked), np.zeros_like(chars.inked)
+    if not chars.shapes:
+        return covered, typed_over
     large = np.flatnonzero((chars.shape_boxes[:, 2:] - chars.shape_boxes[:, :2] > 3).all(axis=1))
     patches = [at for at in large if _is_patch(chars.shapes[at])]
     for at in patches[-MOST_PATCHES:]:
