@@ -19,7 +19,7 @@ from streams.structure.clause_ids import id_at
 
 class Law(NamedTuple):
     path: Path
-    count: int
+    clauses: int
     first: str
     last: str
 
@@ -28,7 +28,7 @@ class Law(NamedTuple):
         if "." not in self.first:
             ids = _top_level(ids)
         ends = [_number(each) for each in (*ids[:1], *ids[-1:])]
-        return len(ids) == self.count and ends == [_number(self.first), _number(self.last)]
+        return len(ids) == self.clauses and ends == [_number(self.first), _number(self.last)]
 
 
 def listed(path: Path) -> list[Law]:
