@@ -11,7 +11,7 @@ from streams.models.prepared import prepared
 from streams.models.weights import Weights
 
 _KINDS = ("bert", "roberta", "xlm-roberta")
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 """Raise it with any change to bert_graph.py, as graphs are kept on disk."""
 
 

@@ -30,8 +30,10 @@ class Graph:
         self._nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
         return output
 
-    def _dense(self, states: str, name: str) -> str:
+    def _dense(self, states: str, name: str, evened_by: np.ndarray | None = None) -> str:
         weight = self._tensor(f"{name}.weight").T
+        if evened_by is not None:
+            states, weight = self._node("Mul", states, 1 / evened_by, domain=""), weight * evened_by[:, None]
         scale = np.maximum(np.abs(weight).max(0), 1e-12) / _LARGEST_WEIGHT
         rounded = np.rint(weight / scale).astype(np.int8)
         return self._node("DynamicQuantizeMatMul", states, rounded, scale, "", self._tensor(f"{name}.bias"))
@@ -50,7 +52,10 @@ class Graph:
         projections = [self._dense(source, f"{name}.attention.self.{part}") for part, source in sources.items()]
         attended = self._node("MultiHeadAttention", *projections, num_heads=self._config["num_attention_heads"])
         states = self._output(attended, wanted, f"{name}.attention.output")
-        inner = self._node("Gelu", self._dense(states, f"{name}.intermediate.dense"))
+        # That norm makes a few channels a hundred times as large as the others, which 8 bits would then round away.
+        # So the weights take over part of their size (SmoothQuant).
+        gains = np.maximum(np.abs(self._tensor(f"{name}.attention.output.LayerNorm.weight")), 1e-3)
+        inner = self._node("Gelu", self._dense(states, f"{name}.intermediate.dense", np.sqrt(gains)))
         return self._output(inner, states, f"{name}.output")
 
     def _first(self, states: str) -> str:

@@ -41,6 +41,7 @@ class Embedder:
     """Raises UsageError for a model that cannot be used, and Unavailable while its hub or server is away."""
 
     def __init__(self, settings: Embeddings) -> None:
+        self.name = settings.model
         self._settings = settings
         self._threads = ThreadPoolExecutor(_REQUESTS_AT_ONCE if settings.base_url else CORES, "embed")
         self._opening = threading.Lock()

@@ -1,43 +1,104 @@
-"""Finds the clauses that a query names, as 劳动合同法第19条 and "GDPR Article 17" do."""
+"""Finds the provisions that a query names, as 劳动合同法第19条 and "Art 6(1)(f) GDPR" do."""
 
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import msgspec
-
-from streams.search.candidates import Candidates
-from streams.stores.vectors import Match
-from streams.structure.clause_ids import BARE, TIAO, ClauseId, Mention, id_at, mentions, spellings
-from streams.text.document_names import fit, name_terms, names
+from streams.documents.provisions import citing
+from streams.documents.provisions.laws import Laws
+from streams.documents.view import View
+from streams.search.candidates import Candidates, Docs, Sources
+from streams.search.named_laws import NamedLaw
+from streams.search.points import Found, of_chunk, read
+from streams.structure.citations.addresses import Address
+from streams.structure.citations.names import is_code
+from streams.structure.citations.typed import Citation, parse
+from streams.structure.clause_ids import id_at, spellings
+from streams.structure.provisions.tree import Provision
 from streams.text.keywords import content_terms, keywords
 
-_MOST_MENTIONS = 5
+_MOST_ADDRESSES = 5
+_LONGEST_QUANTITY = len("12.5")
 
 
-class _Place(msgspec.Struct):
-    title: str
-    doc_name: str
-    chunk_index: int
+class Cited(NamedTuple):
+    address: Address
+    law: NamedLaw | None
 
 
-_read_place = msgspec.json.Decoder(_Place).decode
+class NamedClause(NamedTuple):
+    pieces: list[Found]
+    """As they are printed."""
+    provision: Provision | None
+    """None in a document of the first release."""
 
 
-class _Piece(NamedTuple):
-    """A chunk of a clause that may be the one meant."""
+def citations(query: str, laws: Sequence[NamedLaw]) -> tuple[list[Cited], bool]:
+    """The addresses in a query, each with its law, and whether the query has other words besides."""
+    ends, starts = [0, *[law.name.end for law in laws]], [*[law.name.start for law in laws], len(query)]
+    between = [_addresses(query[start:end]) for start, end in zip(ends, starts, strict=True)]
+    # Either each law stands behind its articles, or each stands before them.
+    owners: list[NamedLaw | None] = [*laws, *laws[-1:]] if between[0][0] else [*laws[:1], *laws]
+    has_words = any(len(term) > 1 for _, rest in between for term in content_terms(rest))
+    found = [
+        Cited(address, law)
+        for (addresses, _), law in zip(between, owners or [None], strict=True)
+        for address in addresses
+        # As in "1.5 times the wage". 6.4.1 and 164.502 are no quantities.
+        if address.word or len(address.head) > _LONGEST_QUANTITY or not has_words
+    ]
+    return found[:_MOST_ADDRESSES], has_words
 
-    match: Match
-    place: _Place
-    spelling: int
-    """0 if its id is written as the query has it."""
+
+def _addresses(text: str) -> tuple[list[Address], str]:
+    found: list[Address] = []
+    while len(found) < _MOST_ADDRESSES and (citation := parse(text)).addresses:
+        found, text = found + citation.addresses, citation.law
+    return found, text
 
 
-def with_cited_ids(query: str) -> str:
-    """With each Chinese clause id as statutes print it: 第19条 becomes 第十九条."""
-    for mention in reversed([*islice(mentions(query), _MOST_MENTIONS)]):
-        if mention.id.style == TIAO:
-            query = query[: mention.start_pos] + mention.id.text + query[mention.end_pos :]
-    return query
+async def named_clauses(sources: Sources, cited: Cited) -> list[NamedClause]:
+    """In the law that is named with it, or else in each law that has it."""
+    address, law = cited
+    if law and not law.docs and not is_code(law.name.text):  # A part of the CFR seldom says which title it is of.
+        return []
+    docs = law.docs if law and law.docs else None
+    found = []
+    for view in docs or sources.views:
+        for structure, provision in await _provisions(view, address, docs[view] if docs else None):
+            chunks = await structure.chunks(provision.start_pos, provision.end_pos)
+            found.append(NamedClause([of_chunk(sources.note(view, chunk)) for chunk in chunks], provision))
+    return found or await _by_clause_id(sources, address, docs)
+
+
+async def _provisions(view: View, address: Address, doc_ids: frozenset[str] | None) -> list[citing.Found]:
+    """If the clause has no such part, the nearest that it has."""
+    laws = Laws(view)
+    for each in _and_around(address):
+        if doc_ids is None:
+            found = await citing.find(laws, Citation("", [each]))
+        else:
+            structures = [await laws.structure(doc_id) for doc_id in sorted(doc_ids)]
+            found = [citing.Found(one, provision) for one in structures if (provision := one.locator.find(each))]
+        if found:
+            return found
+    return []
+
+
+def _and_around(address: Address) -> Iterator[Address]:
+    for kept in range(len(address.parts), -1, -1):
+        yield Address(address.head, address.word, address.number, address.parts[:kept], address.within)
+
+
+async def _by_clause_id(sources: Sources, address: Address, docs: Docs | None) -> list[NamedClause]:
+    """Documents of the first release have no provisions, but their chunks have clause ids."""
+    mention = id_at(address.head) if address.is_clause else None
+    for spelling in spellings(mention.id) if mention else ():
+        clauses: dict[str, list[Found]] = {}
+        for match in (await sources.together(docs).matching(keywords(spelling), spelling)).matches:
+            clauses.setdefault(match.run_id, []).append(read(match))
+        if clauses:
+            return [NamedClause(sorted(each, key=lambda one: one.payload.start_pos), None) for each in clauses.values()]
+    return []
 
 
 async def stored_spelling(source: Candidates, written: str) -> str:
@@ -50,59 +111,3 @@ async def stored_spelling(source: Candidates, written: str) -> str:
         if (await source.matching(keywords(spelling), spelling)).matches:
             return spelling
     return written
-
-
-async def named_clauses(source: Candidates, query: str, tag: str | None) -> list[Match]:
-    """The first chunk of each clause that is named, and then their other chunks."""
-    found = [*islice(mentions(query), _MOST_MENTIONS)]
-    starts, ends = [0, *[each.end_pos for each in found]], [*[each.start_pos for each in found], len(query)]
-    between = [query[start:end] for start, end in zip(starts, ends, strict=True)]
-    rest = "; ".join(between)
-    clauses = []
-    for mention, before in zip(found, between, strict=False):
-        pieces = await _pieces(source, mention.id, rest, tag)
-        clauses += _meant(pieces, mention, before, rest)
-    ordered = [clause[0] for clause in clauses] + [match for clause in clauses for match in clause[1:]]
-    return [*{(match.run_id, match.id): match for match in ordered}.values()]
-
-
-async def _pieces(source: Candidates, clause: ClauseId, rest: str, tag: str | None) -> list[_Piece]:
-    """Chunks of clauses are indexed under their documents' names too, so the named document is among the best."""
-    pieces = []
-    for number, spelling in enumerate(spellings(clause)):
-        if tag in (None, spelling):
-            ranking = await source.matching(content_terms(rest) + keywords(spelling), spelling)
-            pieces += [_Piece(match, _read_place(match.payload), number) for match in ranking.matches]
-    return pieces
-
-
-def _meant(pieces: list[_Piece], mention: Mention, before: str, rest: str) -> list[list[Match]]:
-    """The clause's chunks in the document that the query names best, or in each of those that it names equally well."""
-    words = name_terms(rest)
-    # In Chinese a law's name stands right before its article, which tells two laws in one query apart.
-    nearby = name_terms(before) if mention.id.style == TIAO else words
-
-    def standing(piece: _Piece) -> tuple[tuple[bool, int, float], tuple[bool, int, float], int]:
-        title, file_name = piece.place.title, piece.place.doc_name
-        return fit(nearby, title, file_name), fit(words, title, file_name), -piece.spelling
-
-    if not pieces:
-        return []
-    standings = [*map(standing, pieces)]
-    best = max(standings)
-    is_named = best[1][1] > 0
-    if mention.id.style == BARE and len(mention.id.text) <= len("12.5") and words and not is_named:
-        return []  # As in "1.5 times the wage". 6.4.1 and 164.502 are no quantities.
-    chosen = [piece for piece, its in zip(pieces, standings, strict=True) if its == best]
-    clauses: dict[str, list[_Piece]] = {}
-    for piece in chosen:
-        clauses.setdefault(piece.match.run_id, []).append(piece)
-    return [_in_order(clause, words) for clause in clauses.values()]
-
-
-def _in_order(clause: list[_Piece], words: frozenset[str]) -> list[Match]:
-    """By how well they match if the query asks for more than the clause, and otherwise as they are printed."""
-    place = clause[0].place
-    if not words.difference(*names(place.title, place.doc_name)):
-        clause = sorted(clause, key=lambda piece: piece.place.chunk_index)
-    return [piece.match for piece in clause]

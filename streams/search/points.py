@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from streams.records import Chunk
 from streams.stores.vectors import Match
 
 Key = tuple[str, str]
@@ -14,12 +15,10 @@ class Payload(msgspec.Struct):
 
     content: str = ""
     context: str = ""
-    title: str = ""
     clause_id: str | None = None
     heading_path: list[str] = []
     lead_in: str | None = None
     start_pos: int = 0
-    end_pos: int = 0
 
     @property
     def text(self) -> str:
@@ -42,6 +41,12 @@ _decode = msgspec.json.Decoder(Payload).decode
 
 def read(match: Match) -> Found:
     return Found(match, _decode(match.payload), match.score)
+
+
+def of_chunk(chunk: Chunk) -> Found:
+    """For a chunk that was reached through the structure, and so has no score yet."""
+    passage = chunk.passage
+    return read(Match(passage.chunk_id, passage.run_id, passage.doc_id, 0.0, msgspec.json.encode(passage).decode()))
 
 
 def best_first(found: list[Found]) -> list[Found]:

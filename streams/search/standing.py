@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
-from streams.search.points import Found, best_first
-from streams.text.keywords import fold
+from streams.search.candidates import Candidates
+from streams.search.points import Found, best_first, read
+from streams.text.keywords import content_terms, fold
 
 _FRONT_MATTER = 0.65
 _FURTHER_PIECE = 0.8
@@ -41,19 +42,23 @@ def asked_term(query: str) -> str | None:
     return asked["term"] if asked and len(asked["term"].split()) <= 5 else None
 
 
-def defining_first(term: str, ranked: list[Found]) -> list[Found]:
-    """Raises a chunk that defines the term itself, and not a longer one that ends in it."""
+async def defining_first(source: Candidates, query: str, tag: str | None, ranked: list[Found]) -> list[Found]:
+    """Puts first the chunks that define the term itself, and not a longer one that ends in it."""
+    if not (term := asked_term(query)) or not (terms := content_terms(term)):
+        return ranked
     words = r"\s+".join(map(re.escape, term.removesuffix("s").split()))
-    defines = re.compile(rf"(?:^|[“\"‘'*]|[.;:)。] ?|所称的?|的)(?:an? |the )?{words}s?{_MEANS}", re.MULTILINE)
+    defines = re.compile(rf"(?:^|[“\"‘'*]|[.;:,)。] ?|所称的?)(?:an? |the )?{words}s?{_MEANS}", re.MULTILINE)
+    # A term that a law defines is all over it, so its definition need not be among the best matches.
+    further = await source.matching([*terms, *(["mean"] if term.isascii() else ["是指"]) * 3], tag)
+    found = {each.key: each for each in (*(read(match)._replace(score=0) for match in further.matches), *ranked)}
+    defining = {key for key, each in found.items() if _may_define(each) and defines.search(fold(each.payload.content))}
     top = ranked[0].score if ranked else 0.0
+    raised = [found[key]._replace(score=top + (1 + found[key].score) / 10) for key in defining]
+    return best_first(raised + [each for each in ranked if each.key not in defining])
 
-    def raised(each: Found) -> Found:
-        content = each.payload.content
-        if ("mean" in content or "指" in content) and defines.search(fold(content)):
-            return each._replace(score=top + (1 + each.score) / 10)
-        return each
 
-    return best_first([*map(raised, ranked)])
+def _may_define(found: Found) -> bool:
+    return "mean" in found.payload.content or "指" in found.payload.content
 
 
 def spread(ranked: list[Found]) -> list[Found]:

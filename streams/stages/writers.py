@@ -9,7 +9,6 @@ from streams.documents.receipts import SEARCHABLE
 from streams.records import DocumentEmbeddings, GraphEmbeddings, Passage, Triples
 from streams.stages import Job, Outputs
 from streams.stores.vectors import Kind, Point, Space
-from streams.text.document_names import names
 from streams.text.keywords import keywords
 
 
@@ -23,8 +22,6 @@ def passage_terms(passage: Passage) -> list[str]:
     if passage.title != PurePosixPath(passage.doc_name).stem:
         context.append(passage.title)
     around = set(keywords("; ".join(context)))
-    if passage.clause_id:
-        around.update(*names(passage.title, passage.doc_name))
     terms = keywords(passage.content)
     return terms + sorted(around.difference(terms))
 

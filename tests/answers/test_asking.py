@@ -1,13 +1,18 @@
+import re
+
 import pytest
 
+from streams.answers import sources
 from streams.answers.asking import NO_ANSWER, NO_MODEL, UNSUPPORTED, ask
 from streams.documents import content as documents
+from streams.documents.view import View
 from streams.errors import NotFound
 from streams.graph import facts as graph
 from streams.graph.facts import Filter
 from streams.names import now
 from streams.pipeline import open_pipeline
 from streams.records import RETRIEVAL_GRAPH, Scope
+from streams.search.hits import search
 from tests.support.documents import SCOPE, ingest, pdf
 from tests.support.model_server import ModelServer
 
@@ -82,7 +87,8 @@ async def test_it_says_when_the_model_finds_no_answer(with_model, server):
     assert (answer.answered, answer.answer, answer.citations) == (False, NO_ANSWER, [])
 
 
-async def test_facts_bring_in_what_the_passages_lack(with_model, server):
+async def test_facts_bring_in_what_the_passages_lack(with_model, server, monkeypatch):
+    monkeypatch.setattr(sources, "_MOST_ADDED", 0)  # Or the definition would come with its provision.
     server.script = [reply("Whoever holds papers [2].", (2, "a person who holds papers"))]
     answer = await ask(with_model, QUESTION, k=1)
     assert [cited.clause_id for cited in answer.citations] == ["Article 1"]
@@ -109,3 +115,40 @@ async def test_a_stored_answer_goes_with_any_document_that_it_cites(pipeline, vi
         await pipeline.upkeep.sweep.once(now() + days * DAY)
     objects = pipeline.services.stores.objects
     assert not [key async for key in objects.keys("") if b"burn it" in await objects.get(key)]
+
+
+RECORDS = f"""Article 1
+'Keeper' means a person who holds papers for another.
+
+Article 2
+1. Subject to Article 4, a keeper shall erase a record within thirty days of a request.
+2. {"The shelves are dusted weekly. " * 60}
+3. {"The stairs are swept daily. " * 20}The days are counted from the morning after.
+
+Article 3
+Article 2(1) shall not apply to wills.
+
+Article 4
+Deeds stay for a century.
+
+Article 5
+Visitors wear gloves.
+"""
+
+
+async def test_the_model_reads_the_whole_provision_with_its_exceptions_and_definitions(pipeline, with_model, server):
+    await ingest(pipeline, "law.txt", RECORDS, doc_id="law")
+    server.script = [reply("In thirty days [1].", (1, "within thirty days"))]
+    answer = await ask(View(with_model.services, SCOPE), "Within how many days of a request is a record erased?", k=1)
+    sent = server.calls[0].body["messages"][-1]["content"]
+    assert "counted from the morning after" in sent and "gloves" not in sent
+    assert "Article 3, an exception" in sent and "Article 4, an exception" in sent
+    assert re.search(r"a definition\n.?Keeper' means", sent)
+    assert [cited.pinpoint for cited in answer.citations] == ["Article 2(1)"]
+
+
+async def test_a_passage_is_read_from_the_run_that_the_search_found(pipeline, view):
+    hits = await search(view, QUESTION, 1)
+    await ingest(pipeline, "law.pdf", pdf("Article 1\nNothing.", "Article 2\nAll is repealed."), doc_id="law")
+    (source,) = await sources.passages(pipeline.view(SCOPE), hits)
+    assert "thirty days" in source.text and source.structure.run.id == hits[0].run_id

@@ -208,4 +208,7 @@ def test_the_command_reads_queries_as_windows_saves_them(home):
 
 def test_the_command_cites_a_hit_for_people(home):
     output, _ = Command(home)("search", "试用期", "-k", "1")
-    assert output.decode().splitlines()[:2] == ["1. 渡船管理法 · 第二条", "   第二条 船员的试用期不得超过三个月。"]
+    assert output.decode().splitlines()[:2] == [
+        "1. 渡船管理法 · 第二条第一款",
+        "   第二条 船员的试用期不得超过三个月。",
+    ]

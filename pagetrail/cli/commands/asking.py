@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def _show(answer: "Answer") -> None:
     say(answer.answer if answer.answered else answer.notice or answer.answer)
     for number, each in enumerate(answer.citations, 1):
-        say(f"\n[{number}] {citation(each.title, each.clause_id, each.page_nums)}", "bold")
+        say(f"\n[{number}] {citation(each.title, each.pinpoint, each.page_nums)}", "bold")
         say(indented(f"“{each.quote}”"))
     if answer.answered and answer.notice:
         say(f"\n{answer.notice}", "yellow")

@@ -30,7 +30,7 @@ def _show(of: "AsyncCollection", hits: "list[Hit]", full: bool, several: bool) -
 
     for rank, hit in enumerate(hits, 1):
         place = f" ({hit.collection})" if several else ""
-        say(f"{rank}. {citation(hit.title, hit.clause_id, hit.page_nums)}{place}", "bold")
+        say(f"{rank}. {citation(hit.title, hit.pinpoint or hit.clause_id, hit.page_nums)}{place}", "bold")
         say(indented(hit.content if full else hit.excerpt()))
         images = map(of.address, hit.page_image_paths)
         say(indented("\n".join((hit.chunk_id, *images))) + "\n", "dim")

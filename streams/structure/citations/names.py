@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from streams.structure.citations.laws import CODE, STANDARD
 from streams.text.scripts import HAN
+from streams.text.simplified import simplified
 
 _LONGEST_KEY = 120
 _FRONT = 2500
@@ -51,7 +52,7 @@ def name_key(name: str) -> str:
     if (number := _EU_NUMBER.search(name)) and number.start() < 30:
         return f"{number[1] or ''}{number[2]}"
     name = re.sub(r" of (?=\d{4}$)", " ", _NOISE.sub("", name))
-    return "".join(_WORD.findall(name))[:_LONGEST_KEY]
+    return "".join(_WORD.findall(simplified(name)))[:_LONGEST_KEY]
 
 
 def cited_keys(name: str) -> list[str]:
