@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import pytest
 
+from pagetrail import AsyncLibrary
 from streams.documents import content as documents
 from streams.documents.sources import Upload
 from streams.documents.status import status as status_of
@@ -288,3 +289,14 @@ async def test_a_chunk_that_the_model_refuses_leaves_its_document_partial_until_
         await pipeline.retry(scope, status.doc_id)
         assert (await pipeline.wait(scope, status.doc_id)).state == "done"
     assert ["Fees" in call.text for call in model.calls[asked:]] == [True]
+
+
+async def test_a_reference_leads_to_a_provision_of_a_law_that_came_later(user):
+    laws = AsyncLibrary(user.pipeline, user.scope.user).collection()
+    await user.ingest("policy.txt", b"Staff follow Article 2 of the Keepers Act.")
+    law = await user.ingest("keepers.pdf", LAW)
+    await (await laws.document(law.doc_id)).set(aliases=["Keepers Act"])
+    [cited] = await laws.cite("Keepers Act art. 2")
+    assert sorted({box.page_num for box in cited.boxes}) == [1, 2]
+    [reference] = await laws.references(to=cited.citation)
+    assert (reference.target_doc_id, reference.target_provision_id) == (law.doc_id, cited.provision_id)
