@@ -16,18 +16,20 @@ from benchmarks.measure import PAGETRAIL, corpus
 from benchmarks.retrieval_baselines import bm25, rank_fusion, vectors_alone
 from streams.settings import Embeddings, Settings
 
-SETS = ("cranfield", "stard")
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SETS = ("cranfield", "stard", "obliqa")
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
 class GoldSet:
+    """The ranking was chosen on the first, third, fifth… query of each set. Only the others are asked here."""
+
     def __init__(self, name: str, scratch: Path) -> None:
         source = corpus() / "gold" / name
         entries, queries = (
             [json.loads(line) for line in (source / file).read_bytes().splitlines()]
             for file in ("corpus.jsonl", "queries.jsonl")
         )
+        queries = queries[1::2]
         texts = {f"{entry['_id']}.txt": f"{entry['title']}\n\n{entry['text']}\n" for entry in entries}
         self.documents = {file: text for file, text in texts.items() if text.strip()}
         self.queries = [" ".join(query["text"].split()) for query in queries]
@@ -78,45 +80,39 @@ def report(name: str, what: str, ndcg: float) -> None:
     print(f"{name:<10} {what:<38} {ndcg:.3f}", flush=True)
 
 
-def compare(name: str, gold: GoldSet, home: Path, model: str, label: str) -> None:
+def compare(name: str, gold: GoldSet, home: Path, model: str) -> None:
     ours = Product(home, embeddings__model=model).ingest(gold).ndcg(gold)
     by_words = bm25(gold.documents, gold.queries)
     by_vectors = asyncio.run(vectors_alone(Settings(home=home, embeddings=Embeddings(model=model)), gold.queries))
     report(name, "BM25", gold.ndcg(by_words))
-    report(name, f"{label} alone", gold.ndcg(by_vectors))
-    report(name, f"plain rank fusion with {label}", gold.ndcg([*map(rank_fusion, by_words, by_vectors)]))
-    report(name, f"Pagetrail with {label}", ours)
+    report(name, "the model alone", gold.ndcg(by_vectors))
+    report(name, "plain rank fusion", gold.ndcg([*map(rank_fusion, by_words, by_vectors)]))
+    report(name, "Pagetrail", ours)
 
 
 def main(scratch: Path, options: argparse.Namespace) -> None:
     sets = {name: GoldSet(name, scratch) for name in options.set or SETS}
     for name, gold in sets.items():
-        if options.multilingual:
-            compare(name, gold, scratch / f"{name}-multilingual", MULTILINGUAL, "multilingual")
-            home = scratch / f"{name}-multilingual"
-            product = Product(home, embeddings__model=MULTILINGUAL, search__meaning_share="0.25")
-            report(name, "the same with meaning_share 0.25", product.ndcg(gold))
-        else:
-            compare(name, gold, scratch / name, Embeddings().model, "MiniLM")
+        compare(name, gold, scratch / name, options.model)
         if options.reranker:
-            product = Product(scratch / name, search__reranker=RERANKER).ingest(gold)
-            report(name, "Pagetrail with MiniLM and the reranker", product.ndcg(gold))
+            product = Product(scratch / name, search__reranker=RERANKER)
+            report(name, "Pagetrail with the reranker", product.ndcg(gold))
     if options.mixed:
         if not (scratch / "mixed").exists() and (scratch / SETS[0]).exists():
             shutil.copytree(scratch / SETS[0], scratch / "mixed")
-        mixed = Product(scratch / "mixed")
+        mixed = Product(scratch / "mixed", embeddings__model=options.model)
         for name in SETS:
             mixed.ingest(GoldSet(name, scratch))
         for name, gold in sets.items():
-            report(name, "Pagetrail, both sets in one collection", mixed.ndcg(gold))
+            report(name, "Pagetrail, all sets in one collection", mixed.ndcg(gold))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--set", choices=SETS, action="append", help="By default, both.")
-    parser.add_argument("--mixed", action="store_true", help="Also with both sets in one collection.")
+    parser.add_argument("--set", choices=SETS, action="append", help="By default, all.")
+    parser.add_argument("--mixed", action="store_true", help="Also with all sets in one collection.")
     parser.add_argument("--reranker", action="store_true", help=f"Also with {RERANKER}.")
-    parser.add_argument("--multilingual", action="store_true", help=f"With {MULTILINGUAL} instead of the default.")
+    parser.add_argument("--model", default=Embeddings().model, help="The embedding model.")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="Keep the stores here, and reuse those found.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

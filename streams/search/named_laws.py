@@ -21,8 +21,8 @@ _MOST_DOCUMENTS = 20
 """A name that fits more is that of a kind of document."""
 
 _TITLES_COMPARED = 8
-_SAME_TITLE = 0.62
-"""Of the way from the cosine of unrelated texts to 1."""
+_SAME_TITLE = 0.74
+"""Of the way from the cosine of unrelated texts to 1. Titles of different laws on one subject reach 0.73."""
 
 
 class NamedLaw(NamedTuple):
