@@ -179,7 +179,7 @@ class Paragraphs:
             # A picture or a page colour may lie behind a white paragraph, but hardly behind a part of one.
             others = (self._styles.properties(run, self._style) for run in self._paragraph.iterfind(f"{W}r[{W}t]"))
             return not self._has_backdrop or any(each.get("color", "auto") in ("auto", "000000") for each in others)
-        return behind.upper() == colour
+        return colour == (behind or "").upper()
 
     def _shift(self, run: Element, properties: Properties) -> Shift | None:
         """A few characters that are moved by hand count too. Whole lines are moved for their look."""
