@@ -48,7 +48,8 @@ export class Api {
   }
 
   #refusal(status, body) {
-    if (status === 401 && key && this.#secret === key) signOut("Your key is unknown or revoked.");
+    if (status === 401 && key && this.#secret === key)
+      signOut("Your key is unknown or revoked. Any upload under way was stopped.");
     return new ApiError(status, body);
   }
 

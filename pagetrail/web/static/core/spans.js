@@ -36,10 +36,7 @@ export function useLocation(span, words, version) {
   const query = span && { chunk_id: span.chunk, start_pos: span.start, end_pos: span.end, word: words };
   const read = useRead(route, query, { version: `${version} ${span?.sum}`, series: span?.id });
   const found = read.data?.evidence;
-  const differs = found && (span.sum ? span.sum !== checksum(found.quote) : span.run && span.run !== found.run_id);
-  return {
-    ...read,
-    data: differs && !read.loading ? undefined : read.data,
-    gone: read.error?.status === 404 || Boolean(differs && !read.loading),
-  };
+  const answered = found && (!read.loading || isAt(span, found)); // Otherwise it is still of the span before.
+  const differs = answered && (span.sum ? span.sum !== checksum(found.quote) : span.run && span.run !== found.run_id);
+  return { ...read, data: differs ? undefined : read.data, gone: Boolean(differs) || read.error?.status === 404 };
 }

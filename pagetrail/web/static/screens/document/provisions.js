@@ -28,13 +28,15 @@ export function usePlace({ doc_id, live_run_id: version }, params, words) {
   const provisions = tree.data?.provisions ?? NONE;
   const marked = named.data ?? located.data?.evidence;
   const section = marked && outline.data?.sections.findLast((each) => each.start_pos <= marked.start_pos);
+  const holding = () =>
+    provisions.findLast((each) => holds(each, marked)) ?? provisions.find((each) => overlaps(each, marked));
   const replaced = located.gone && "The document has been replaced since this link was made.";
   return {
     outline,
     provisions,
     marked,
     wordBoxes: located.data?.word_boxes,
-    provision: named.data ?? (marked && provisions.findLast((each) => holds(each, marked))),
+    provision: named.data ?? (marked && holding()),
     clause: section && { ...section, label: section.clause_id ?? "this section" },
     problem: replaced || (named.error ?? located.error)?.message,
   };
