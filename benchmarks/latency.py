@@ -24,8 +24,8 @@ from streams.names import digest, now, scope_key
 from streams.pipeline import Pipeline, open_pipeline
 from streams.records import Box, Metadata, Passage, Scope
 from streams.search.hits import search
+from streams.search.indexing import passage_terms
 from streams.settings import Settings
-from streams.stages.writers import passage_terms
 from streams.stores.vectors import Point, Space
 
 SCOPE = Scope()

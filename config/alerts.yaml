@@ -50,3 +50,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The API met an error. The server's log has the details.
+
+      - alert: PagetrailUnhealthy
+        expr: pagetrail_healthy == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: A stage is paused or waits, or a store has lost data. See `/healthz` and `pagetrail doctor`.

@@ -6,6 +6,7 @@ from pagetrail.api.listing import Listing
 from pagetrail.api.reading import FileKind, Stored
 from pagetrail.api.redoing import Upgrade
 from streams.answers.asking import Answer, Citation
+from streams.catalog.keys import Key
 from streams.catalog.rejections import Rejection
 from streams.documents.content import Clause, Location, PageImage, PageView, Section
 from streams.documents.overview import Overview
@@ -16,10 +17,11 @@ from streams.documents.status import Status, Summary
 from streams.flows import Flow
 from streams.graph.entities import EntityHit, Neighbourhood
 from streams.graph.facts import Fact
+from streams.operations.backup.folder import Backup
 from streams.operations.doctor import Finding
-from streams.operations.keys import Key
 from streams.operations.monitor.health import Health
 from streams.operations.monitor.watch import Snapshot
+from streams.operations.verifying import Problem
 from streams.records import Box, DeadLetter, Evidence, Metadata, Passage, RowSchema, State
 from streams.register.duty import Duty, Review
 from streams.register.importing import Imported
@@ -34,6 +36,7 @@ from streams.versions.suggestions import Suggestion
 
 __all__ = [
     "Answer",
+    "Backup",
     "Box",
     "Citation",
     "CitedProvision",
@@ -65,6 +68,7 @@ __all__ = [
     "PageView",
     "Passage",
     "Place",
+    "Problem",
     "Progress",
     "ProvisionView",
     "ReferenceView",

@@ -25,6 +25,14 @@ class Fatal(BadInput):
     """Every other chunk would fail the same way, so the whole document fails at once."""
 
 
+class Unforeseen(BadInput):
+    """An error that the code did not expect. It counts as the document's, unless several in a row meet it."""
+
+    def __init__(self, stage: str, error: Exception) -> None:
+        super().__init__(f"{stage} failed: {type(error).__name__}: {error}")
+        self.kind = type(error).__name__
+
+
 class Unavailable(PagetrailError):
     """A dependency cannot be reached. Stages wait for it and acknowledge nothing meanwhile."""
 
@@ -46,8 +54,24 @@ class Misconfigured(Unavailable):
         return "{} cannot be used: {}".format(*self.args)
 
 
-class DiskFull(PagetrailError):
-    """The local disk has no room. The process stops, and its work is picked up again later."""
+class Damaged(Unavailable):
+    """A store's own files cannot be read. No document is to blame."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("The database", reason)
 
     def __str__(self) -> str:
-        return f"The disk that holds {self.args[0]} is full. Free some space and run the command again."
+        return self.args[1]
+
+
+class DiskFull(Unavailable):
+    """The local disk has no room. Stages wait for some, and deleting still works."""
+
+    def __init__(self, path: object) -> None:
+        super().__init__("The disk", path)
+
+    def __reduce__(self) -> tuple[type, tuple[object]]:
+        return DiskFull, (self.args[1],)
+
+    def __str__(self) -> str:
+        return f"The disk that holds {self.args[1]} is full. Free some space and run the command again."

@@ -5,7 +5,6 @@ import json
 import re
 import time
 import unicodedata
-import uuid
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import PurePosixPath
@@ -33,9 +32,9 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
-def sibling_id(run_id: str) -> str:
+def sibling_id(run_id: str, rest: str) -> str:
     """The runs of one file in one collection, and their parts, share the first half of their ids."""
-    return run_id[:16] + uuid.uuid4().hex[16:]
+    return run_id[:16] + rest[16:]
 
 
 def same_file(run_id: str, other_id: str) -> bool:

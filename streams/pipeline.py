@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from streams import notices
 from streams.catalog.entries import Run, StoredDocument
-from streams.documents import checks, collections, sources, transitions
+from streams.documents import checks, collections, pauses, sources, transitions
 from streams.documents.changes import NO_CHANGE, Change
-from streams.documents.librarian import Librarian, Redo, Request
+from streams.documents.librarian import DROPPED, Librarian, Redo, Request
 from streams.documents.sources import Upload
 from streams.documents.status import Status, status
 from streams.documents.transitions import Order
@@ -31,8 +31,6 @@ if TYPE_CHECKING:
     from streams.engine.runners import Runner, SharedStages
     from streams.topology import Stage
     from streams.versions.publishing import Publisher
-
-DROPPED = "This request was dropped, because a newer one for the document came first."
 
 
 def _branches(flow: Flow) -> tuple[str, ...]:
@@ -62,7 +60,8 @@ class Pipeline:
     def upkeep(self) -> "Upkeep":
         from streams.documents.upkeep import Upkeep
 
-        return Upkeep(self.services, self.runner.stepper.send)
+        stepper = self.runner.stepper
+        return Upkeep(self.services, stepper.send, stepper.settler, stepper.pauses)
 
     @cached_property
     def publisher(self) -> "Publisher":
@@ -100,9 +99,9 @@ class Pipeline:
         async with self._stages.running() if is_embedded else self.runner.working(stages):
             # Kafka remembers what was under way when a worker stopped. The embedded queues do not.
             if is_embedded:
-                await self.upkeep.resume_stalled(now(), all_open=True)
+                await self.upkeep.resume_all()
             async with alongside([self.publisher.forever()]):
-                await self.upkeep.forever()
+                await self.upkeep.forever(self.runner.positions)
 
     async def flow(self, scope: Scope, flow: str | Path | None = None) -> Flow:
         """The flow with this name, or in this file, checked against the collection and the models."""
@@ -116,13 +115,16 @@ class Pipeline:
         entry = await self.services.catalog.document(scope, doc_id)
         return Order(max(now(), entry.requested_at + 1 if entry else 0), self.runner.has_workers)
 
-    async def _submit(self, scope: Scope, doc_id: str, ask: Callable[[Order], Awaitable[Run | None]]) -> Status:
-        await self.runner.room()
+    async def _submit(
+        self, scope: Scope, doc_id: str, ask: Callable[[Order], Awaitable[Run | None]], again: bool = False
+    ) -> Status:
         run = await ask(await self._order(scope, doc_id))
         if run and (run.finished or self.runner.has_workers):
             if not run.finished and self.services.settings.runner == "embedded":
                 self.services.embedder_for(run).start()  # So that the model loads while pages are decoded.
-            await self.upkeep.carry_on(run)
+            if not run.finished:
+                await self.runner.stepper.send([transitions.event(run)])
+            await self.runner.stepper.settler.carry_on(run, again)
         result = await self.status(scope, doc_id)
         result.warnings += [] if run else [DROPPED]
         return result
@@ -200,12 +202,23 @@ class Pipeline:
     async def retry(self, scope: Scope, doc_id: str) -> Status:
         """Carries on an unfinished document, and redoes what failed in a finished one."""
         entry = await self.view(scope).held(doc_id)
-        return await self._submit(scope, doc_id, lambda order: self.librarian.retry(entry, order.sent))
+        return await self._submit(scope, doc_id, lambda order: self.librarian.retry(entry, order.sent), again=True)
+
+    async def repair(self, scope: Scope, doc_id: str) -> Status:
+        """Makes again what the stores have lost of a document."""
+        entry = await self.view(scope).held(doc_id)
+        return await self._submit(scope, doc_id, lambda order: self.librarian.repair(entry, entry.current, order.sent))
+
+    async def end_pauses(self, user: str) -> None:
+        stepper = self.runner.stepper
+        for pause in await pauses.of_user(self.services.catalog, user):
+            held = await stepper.pauses.end(pause)
+            await stepper.settler.resume(held if self.runner.has_workers else [])
 
     async def resume(self, scope: Scope, doc_id: str) -> Status:
         """Sends what an unfinished document still needs, where no topic has kept it."""
         if self.services.settings.runner == "embedded":
-            await self.upkeep.carry_on((await self.view(scope).held(doc_id)).latest)
+            await self.runner.stepper.settler.carry_on((await self.view(scope).held(doc_id)).latest)
         return await self.status(scope, doc_id)
 
     async def status(self, scope: Scope, doc_id: str) -> Status:

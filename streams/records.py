@@ -164,6 +164,13 @@ class Chunk(Struct, kw_only=True):
     lines: list[Line] = []
 
 
+class ChunkReference(Struct, kw_only=True):
+    """A stored chunk whose turn it is to go to the language model."""
+
+    metadata: Metadata
+    chunk_index: int
+
+
 class Evidence(Struct, kw_only=True):
     """The exact words that support a fact, row or answer."""
 
@@ -393,6 +400,8 @@ class Spilled(Struct, kw_only=True):
     object_key: str  # The object that holds the encoded record.
 
 
-ChunkRecord = Chunk | Triples | EntityContexts | GraphEmbeddings | DocumentEmbeddings | Rows | RowEmbeddings
+ChunkRecord = (
+    Chunk | ChunkReference | Triples | EntityContexts | GraphEmbeddings | DocumentEmbeddings | Rows | RowEmbeddings
+)
 RunRecord = Document | TextDocument | Pages | ChunkRecord
 Record = Submission | RunRecord | DocumentEvent | ProvisionChange | DeadLetter | Spilled

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from streams.catalog import Catalog
 from streams.catalog.entries import EmbeddingModel, Run
+from streams.catalog.shares import Shares
 from streams.errors import UsageError
 from streams.models.embeddings import Embedder
 from streams.reading.pool import ParserPool
@@ -36,10 +37,15 @@ class Services:
         return Catalog(self.stores.tables)
 
     @cached_property
+    def shares(self) -> Shares:
+        """The embedded runner puts its own here."""
+        return Shares(self.stores.tables)
+
+    @cached_property
     def flows(self) -> "FlowRegistry":
         from streams.catalog.flows import FlowRegistry
 
-        return FlowRegistry(self.catalog)
+        return FlowRegistry(self.catalog, self.settings.limits.row_schemas)
 
     @cached_property
     def parsers(self) -> ParserPool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from streams import records as r
-from streams.documents.receipts import CHUNKED, SEARCHABLE
+from streams.documents.receipts import CHUNKED, EXTRACTED, SEARCHABLE
 from streams.flows import Flow, row_vectors_branch, rows_branch
 from streams.services import Services
 from streams.settings import Settings
@@ -17,6 +17,7 @@ TOPICS: dict[type, str] = {
     r.TextDocument: "text-load",
     r.Pages: "pages",
     r.Chunk: "chunks",
+    r.ChunkReference: "extraction-requests",
     r.DocumentEmbeddings: "document-embeddings",
     r.Triples: "triples",
     r.EntityContexts: "entity-contexts",
@@ -35,7 +36,7 @@ Branches = tuple[str, ...]
 @dataclass(frozen=True)
 class Stage:
     name: str
-    handle: Callable[[Any, Any], Outputs]
+    handle: Callable[..., Outputs]
     reads: tuple[type, ...]
     writes: tuple[type, ...] = ()
     store: str | None = None
@@ -77,7 +78,7 @@ STAGES = [
         "chunker",
         chunker.chunk,
         (r.Pages, r.TextDocument),
-        (r.Chunk,),
+        (r.Chunk, r.ChunkReference),
         concurrency=lambda settings: 4,
         ordered=True,
         forget=chunker.forget,
@@ -87,9 +88,9 @@ STAGES = [
     Stage(
         "extractor",
         extractor.extract,
-        (r.Chunk,),
+        (r.Chunk, r.ChunkReference),
         (r.Triples, r.EntityContexts, r.Rows),
-        ends=lambda flow: ("extracted",) if flow.extracts else (),
+        ends=lambda flow: (EXTRACTED,) if flow.extracts else (),
         concurrency=lambda settings: 2 * settings.llm.concurrency,
     ),
     Stage("triple-writer", writers.write_triples, (r.Triples,), (), "graph", _with_facts("triples")),
@@ -101,6 +102,9 @@ STAGES = [
         "row-vector-writer", rows.write_row_vectors, (r.RowEmbeddings,), (), "vectors", _by_schema(row_vectors_branch)
     ),
 ]
+
+LANE_STAGES = {"search": "embedder", "model": "extractor"}
+"""A tenant's share of a lane grows with the workers of its dearest stage."""
 
 
 def branches(flow: Flow) -> Branches:

@@ -8,6 +8,8 @@ import pytest
 
 from streams import codec, names
 from streams.documents import content as documents
+from streams.documents import parts
+from streams.documents.changes import Change
 from streams.documents.sources import Upload
 from streams.documents.status import statuses
 from streams.errors import NotFound, Unavailable
@@ -16,7 +18,7 @@ from streams.graph import facts as graph
 from streams.records import Scope, Submission
 from streams.search.hits import search
 from streams.services import open_services
-from streams.settings import Settings
+from streams.settings import Settings, Shares
 from tests.support.documents import pdf
 from tests.support.simulation import Crash, World
 
@@ -87,8 +89,8 @@ async def clean(tmp_path, monkeypatch):
 class Story:
     """What has been asked for, and so what a reader may see."""
 
-    def __init__(self, world, clean):
-        self.world, self.clean = world, clean
+    def __init__(self, world, clean, monkeypatch):
+        self.world, self.clean, self.monkeypatch = world, clean, monkeypatch
         self.asked = {place: [] for place in [*BY_COMMAND, BY_TOPIC]}
         self.confirmed = dict.fromkeys(self.asked, 0)
         self.reads = 0
@@ -112,6 +114,21 @@ class Story:
                 continue
         self.confirmed[place] += 1
 
+    async def maintain(self):
+        """None of these changes what a reader sees. One that crashes is not asked again."""
+        pipeline, chance = self.world.pipeline, self.world.random
+        place = scope, doc_id = chance.choice([*self.asked])
+        if (action := chance.choice(["process", "retry", "upgrade", "set"])) == "upgrade":
+            self.monkeypatch.setitem(parts.VERSIONS, part := chance.choice([*parts.VERSIONS]), parts.VERSIONS[part] + 1)
+        with suppress(NotFound):
+            entry = await pipeline.view(scope).held(doc_id)
+            if action == "set":
+                await pipeline.librarian.set(scope, doc_id, Change.of(attributes={"turn": chance.randrange(3)}))
+            elif action == "retry":
+                await pipeline.retry(*place)
+            elif entry.current is entry.latest and entry.current.source:
+                await (pipeline.redo(*place, "behind") if action == "upgrade" else pipeline.process(*place, force=True))
+
     async def read(self):
         place = self.world.random.choice([*self.asked])
         start = self.confirmed[place]
@@ -134,7 +151,7 @@ class Story:
 
 
 async def tend(world):
-    await world.pipeline.upkeep.resume_stalled(names.now())
+    await world.pipeline.upkeep.resume_stalled(names.now(), names.now())
     await world.pipeline.upkeep.sweep.once(names.now())
 
 
@@ -143,6 +160,8 @@ async def storm(world, story, turns):
     for _ in range(turns):
         if chance() < 0.008 and world.running("client") < 2:
             world.start(("client",), story.ask)
+        if chance() < 0.004 and world.running("client") < 2:
+            world.start(("client",), story.maintain)
         if chance() < 0.02 and not world.running("reader"):
             world.start(("reader",), story.read, mortal=False)
         if chance() < 0.005 and world.running("upkeep") < 2:
@@ -179,10 +198,12 @@ def stored(home):
 
 
 async def simulate(seed, turns, clean, settings, monkeypatch):
+    # Shares so small that runs wait for their turn, and chunks for their window.
+    settings = settings.model_copy(update={"shares": Shares(pages=2, chunks=2)}) if seed % 2 else settings
     async with open_services(settings) as services:
         world = World(services, seed, monkeypatch, faults=0.01)
         await services.flows.register("ann", FLOW)
-        story = Story(world, clean)
+        story = Story(world, clean, monkeypatch)
         await storm(world, story, turns)
         await calm(world)
         assert world.crashes and story.reads
@@ -204,6 +225,8 @@ async def simulate(seed, turns, clean, settings, monkeypatch):
                 assert (status.state, visible) == ("done", clean[history[-1]])
                 assert await documents.get(world.pipeline.view(scope), doc_id) == VERSIONS[history[-1]][1]
             entry = await services.catalog.document(scope, doc_id)
+            for key, value in entry.details.attributes.items():
+                assert doc_id in [each async for each in services.catalog.attributes.between(scope, key, value, value)]
             kept |= {each for run in entry.runs for each in run.storage}
             held = [
                 entry.wanted.source,
@@ -219,7 +242,7 @@ async def simulate(seed, turns, clean, settings, monkeypatch):
         }
         assert runs <= kept
         assert {key for key in objects if key.startswith("doc/")} == sources
-        assert not [name for name, *_ in entries if name in ("open_runs", "loose_objects")]
+        assert not [name for name, *_ in entries if name in ("open_runs", "loose_objects", "turns")]
         assert not services.page_table
 
         for place in story.asked:
@@ -227,7 +250,7 @@ async def simulate(seed, turns, clean, settings, monkeypatch):
         await calm(world, days=5)
         objects, entries, runs = stored(settings.home)
         assert (objects, runs) == ([], set())
-        assert {name for name, *_ in entries} <= {"flows", "flow_names", "collections"}
+        assert {name for name, *_ in entries} <= {"flows", "flow_names", "collections", "users"}
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -4,17 +4,20 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from itertools import islice
 
 from msgspec import Struct
 
 from streams import notices
 from streams.documents.status import Status, status
-from streams.errors import NotFound
+from streams.errors import NotFound, Unavailable
 from streams.names import now
 from streams.pipeline import Pipeline
 from streams.records import Scope
 
 STARTING_AT_ONCE = 4
+WATCHED = 100
+"""Documents take their turns in order, so only the first are looked at."""
 
 Start = Callable[[], Awaitable[Status]]
 """Submits one document."""
@@ -84,6 +87,7 @@ class Batch:
                 started = await start()
                 if self._wait and not started.finished:
                     self._under_way[started.doc_id] = None
+                    await asyncio.sleep(0)  # SQLite never suspends, and the stages must have their turn.
                 else:
                     self._report(started)
 
@@ -114,21 +118,24 @@ class Batch:
             if feeding.done():
                 feeding.result()
             await self._collect()
+            if feeding.done() and self._under_way and (reason := self._pipeline.runner.obstacle(self._scope.user)):
+                await self._give_up(reason)
             if (looked_at := time.monotonic()) > warn_at:
                 warn_at = looked_at + 60
-                if note := await self._pipeline.runner.warning():
-                    notices.warning(note)
+                with suppress(Unavailable):  # The documents are safe, and the workers wait for it too.
+                    if note := await self._pipeline.runner.warning():
+                        notices.warning(note)
             # However many documents are under way, and however long, watching them takes a small share of the time.
             if looked_at > measure_at and type(self._listener).progress is not Listener.progress:
                 self._listener.progress(await self._measure(total))
                 measure_at = looked_at + max(0.5, min(10, 100 * (time.monotonic() - looked_at)))
-            pause = max(0.03, min(2.0, len(self._under_way) / 500))
+            pause = max(0.03, min(len(self._under_way), WATCHED) / 1000)
             await (asyncio.sleep(pause) if feeding.done() else asyncio.wait([feeding], timeout=pause))
         feeding.result()
 
     async def _collect(self) -> None:
         services = self._pipeline.services
-        for doc_id in [*self._under_way]:
+        for doc_id in [*islice(self._under_way, WATCHED)]:
             entry = await services.catalog.document(self._scope, doc_id)
             if not (entry and entry.wanted):
                 del self._under_way[doc_id]
@@ -139,9 +146,18 @@ class Batch:
                         del self._under_way[doc_id]
                         self._report(result)
 
+    async def _give_up(self, reason: str) -> None:
+        notices.warning(f"{reason} The unfinished documents stay queued, and `pagetrail retry` carries them on.")
+        for doc_id in [*self._under_way]:
+            del self._under_way[doc_id]
+            with suppress(NotFound):
+                result = await status(self._pipeline.services, self._scope, doc_id)
+                result.error = result.error or (None if result.finished else reason)
+                self._report(result)
+
     async def _measure(self, total: int) -> Progress:
         some, ended = [], len(self._results)
-        for doc_id in [*self._under_way][:20]:
+        for doc_id in [*islice(self._under_way, 20)]:
             with suppress(NotFound):
                 some.append(await status(self._pipeline.services, self._scope, doc_id))
         largest = max(some, key=lambda each: each.pages, default=None)

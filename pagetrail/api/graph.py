@@ -28,7 +28,7 @@ class AsyncGraph(OfCollection):
         """Each with the words that state it. A term is a name or an IRI."""
         from streams.graph import facts
 
-        view = await self._view(**only)
+        view = await (await self._view(**only)).mind("graph")
         found, following = await facts.page(view, facts.Filter(subject, predicate, object, graph), limit, after)
         return Listing(found, [view], following)
 
@@ -36,14 +36,14 @@ class AsyncGraph(OfCollection):
         """By name and meaning, best first."""
         from streams.graph.entities import search
 
-        view = await self._view(**only)
+        view = await (await self._view(**only)).mind("vectors")
         return Listing(await search(view, query, k), [view])
 
     async def entity(self, name: str, depth: int = 1, limit: int = 100, **only: Unpack[Only]) -> "Neighbourhood":
         """The facts within some steps of a name or an IRI, nearest first. Raises NotFound."""
         from streams.graph.entities import neighbourhood
 
-        tell(view := await self._view(**only))
+        tell(view := await (await self._view(**only)).mind("graph"))
         return await neighbourhood(view, name, depth, limit)
 
     async def export(
@@ -55,7 +55,7 @@ class AsyncGraph(OfCollection):
         """
         from streams.graph.export import export
 
-        tell(view := await self._view(**only))
+        tell(view := await (await self._view(**only)).mind("graph"))
         return (piece.encode() async for piece in await export(view, format, graph))
 
     async def rejected(self, **only: Unpack[Only]) -> "Listing[Rejection]":

@@ -4,8 +4,8 @@ from functools import cached_property
 
 from pagetrail.api.blocking import Blocking, blocking
 from pagetrail.api.scopes import OfLibrary
+from streams.catalog.keys import Key
 from streams.operations import keys as stored
-from streams.operations.keys import Key
 
 
 class AsyncKeys(OfLibrary):

@@ -13,6 +13,7 @@ from pagetrail.api.dead_letters import AsyncDeadLetters, DeadLetters
 from pagetrail.api.flows import AsyncFlows, Flows
 from pagetrail.api.keys import AsyncKeys, Keys
 from pagetrail.api.operating import AsyncOperating, Operating
+from pagetrail.api.safekeeping import AsyncSafekeeping, Safekeeping
 from streams.documents.collections import models_of
 from streams.pipeline import Pipeline
 from streams.services import Services
@@ -35,6 +36,7 @@ class AsyncLibrary(
     AsyncKeys,
     AsyncDeadLetters,
     AsyncOperating,
+    AsyncSafekeeping,
 ):
     """Stores and models are opened on first use. It belongs to the event loop that first uses it."""
 
@@ -76,6 +78,7 @@ class Library(
     Keys,
     DeadLetters,
     Operating,
+    Safekeeping,
 ):
     """Several threads may use it at once."""
 

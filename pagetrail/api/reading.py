@@ -1,18 +1,16 @@
 """A collection's documents, and what is stored of them."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from msgspec import Struct
 
-from pagetrail.api.blocking import Blocking, blocking
+from pagetrail.api.blocking import Blocking, blocking, iterating
 from pagetrail.api.document import AsyncDocument, giving_document, giving_documents
 from pagetrail.api.listing import Listing, first
 from pagetrail.api.scopes import OfCollection, Only
 from streams.documents import status
 from streams.documents.overview import Order, Overview, overview
-from streams.errors import NotFound
 from streams.names import image_owner
 from streams.reading.kinds import KINDS
 from streams.records import State
@@ -22,11 +20,16 @@ if TYPE_CHECKING:
 
 
 class Stored(Struct):
-    data: bytes
     name: str
     """To save it under."""
+    size: int
     image_kind: str | None
     """The MIME type, if it is a page image."""
+    pieces: AsyncIterator[bytes]
+
+
+async def _at_once(data: bytes) -> AsyncIterator[bytes]:
+    yield data
 
 
 class FileKind(Struct):
@@ -83,17 +86,24 @@ class AsyncReading(OfCollection):
         """Those that some document has."""
         return await self._pipeline.view(self._scope).attribute_keys()
 
-    async def get(self, name: str) -> Stored:
+    async def get(self, name: str) -> bytes:
         """What is stored behind the id of a document, page, chunk or answer, or behind a page image's path."""
+        return b"".join([piece async for piece in await self.stream(name)])
+
+    async def stream(self, name: str) -> AsyncIterator[bytes]:
+        """As `get`, a piece at a time."""
+        return (await self.stored(name)).pieces
+
+    async def stored(self, name: str) -> Stored:
+        """As `stream`, with what a server needs to send it."""
         from streams.documents import content
 
         view, root = self._pipeline.view(self._scope), self.address("").rstrip("/") + "/"
-        data = await content.get(view, name := name.removeprefix(root))
-        if image_owner(name):
-            return Stored(data, name.rpartition("/")[2], content.image_kind(name))
-        with suppress(NotFound):
-            return Stored(data, (await content.source(view, name)).name, None)
-        return Stored(data, name.replace("/", "-"), None)
+        found = await content.stored(view, name := name.removeprefix(root))
+        if not isinstance(found, bytes):
+            return Stored(found.name, found.size, None, content.pieces(view, found))
+        image_kind = content.image_kind(name) if image_owner(name) else None
+        return Stored(name.replace("/", "-"), len(found), image_kind, _at_once(found))
 
     def address(self, image_path: str) -> str:
         """Where a person finds a page image: a path, or an s3:// address."""
@@ -130,6 +140,7 @@ class Reading(Blocking):
     overview = blocking(AsyncReading.overview)
     attribute_keys = blocking(AsyncReading.attribute_keys)
     get = blocking(AsyncReading.get)
+    stream = iterating(AsyncReading.stream)
     locate = blocking(AsyncReading.locate)
     locate_span = blocking(AsyncReading.locate_span)
 

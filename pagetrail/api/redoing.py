@@ -1,8 +1,9 @@
 """Processing stored documents again, and deleting them."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import asdict
 
@@ -17,11 +18,14 @@ from streams.catalog.entries import EmbeddingModel, PartName
 from streams.documents import collections
 from streams.documents.checks import check_redoable
 from streams.documents.status import Filter, Status, statuses
-from streams.errors import UsageError
+from streams.errors import DiskFull, UsageError
 from streams.flows import Flow
 from streams.names import now
 from streams.records import State
 from streams.settings.search import Pooling
+from streams.stores import reserve
+
+T = TypeVar("T")
 
 
 class Upgrade(Status, kw_only=True):
@@ -62,6 +66,7 @@ class AsyncRedoing(OfCollection):
         """Finishes what was cut short and redoes what failed: in one document, or in all that are in these states."""
         view = self._pipeline.view(self._scope)
         doc_ids = [doc_id] if doc_id else [each.doc_id async for each in statuses(view, "", Filter(states=(*states,)))]
+        await self._pipeline.end_pauses(self.user)
         starts = [partial(self._pipeline.retry, self._scope, each) for each in doc_ids]
         ended = await Batch(self._pipeline, self._scope, wait, listener).run(starts)
         return Listing(AsyncDocument._of(self._pipeline, each) for each in ended)
@@ -129,18 +134,23 @@ class AsyncRedoing(OfCollection):
 
     async def delete(self, doc_id: str) -> None:
         """The document is gone from every read at once, and from storage by the sweep."""
-        await self._pipeline.delete(self._scope, doc_id)
-        await self._sweep()
+        await self._deleting(partial(self._pipeline.delete, self._scope, doc_id))
 
     async def delete_all(self) -> list[str]:
         """Deletes the collection. Returns the ids of the documents that it held."""
-        doc_ids = await self._pipeline.delete_collection(self._scope)
-        await self._sweep()
-        return doc_ids
+        return await self._deleting(partial(self._pipeline.delete_collection, self._scope))
 
-    async def _sweep(self) -> None:
+    async def _deleting(self, delete: Callable[[], Awaitable[T]]) -> T:
+        """On a full disk it takes the room that was set aside, and frees the storage at once."""
+        try:
+            result = await delete()
+        except DiskFull:
+            reserve.give_up(self._services.settings.home)
+            result = await delete()
+            await self._pipeline.upkeep.sweep.at_once()
         if not self._pipeline.runner.has_workers:  # Otherwise their upkeep does.
             await self._pipeline.upkeep.sweep.once(now())
+        return result
 
 
 class Redoing(Blocking):

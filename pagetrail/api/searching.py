@@ -34,13 +34,13 @@ class AsyncSearching(OfCollection):
             held[0] |= wanted.doc_ids.difference(*held)
             for view, doc_ids in zip(views, held, strict=True):
                 view.selection = wanted._replace(doc_ids=frozenset(doc_ids))
-        return [await view.check() for view in views]
+        return [await (await view.check()).mind("vectors") for view in views]
 
     async def ask(self, question: str, k: int = 5, **only: Unpack[Only]) -> "Answer":
         """Answers with checked citations, and stores the answer. With no language model it gives the best passages."""
         from streams.answers.asking import ask
 
-        answer = await ask(view := await self._view(**only), question, k)
+        answer = await ask(view := await (await self._view(**only)).mind("vectors"), question, k)
         answer.warnings = tell(view)
         return answer
 

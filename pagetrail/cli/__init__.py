@@ -3,16 +3,19 @@
 import atexit
 import gc
 import os
+import sys
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import TYPE_CHECKING
 
-import typer
-
-from pagetrail.cli import commands
-from pagetrail.cli.app import app
+if TYPE_CHECKING:
+    import typer
 
 
-def command_line() -> typer.Typer:
+def command_line() -> "typer.Typer":
+    from pagetrail.cli import commands
+    from pagetrail.cli.app import app
+
     for module in iter_modules(commands.__path__, f"{commands.__name__}."):
         import_module(module.name)
     return app
@@ -22,4 +25,10 @@ def main() -> None:
     gc.set_threshold(50_000)  # Imports and parsing make many objects and few cycles.
     atexit.register(gc.freeze)  # Spares the last collection.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")  # The look for them reads every installed package.
-    command_line()(prog_name="pagetrail")
+    # In an ASCII locale, Python could read neither other letters in an argument nor files with such names.
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "pagetrail", *sys.argv[1:]])
+    try:
+        command_line()(prog_name="pagetrail")
+    except KeyboardInterrupt:  # While it was still loading.
+        sys.exit(130)

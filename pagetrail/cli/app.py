@@ -46,9 +46,9 @@ def run(action: "Callable[[AsyncLibrary], Awaitable[T]]", user: str = "default")
     """Runs a command's body, and turns a failure into its message and exit status."""
     import asyncio
 
-    from pagetrail import open_async
-
     async def main() -> T:
+        from pagetrail import open_async
+
         async with open_async(user=user) as library:
             return await action(library)
 
@@ -61,6 +61,8 @@ def run(action: "Callable[[AsyncLibrary], Awaitable[T]]", user: str = "default")
         print(f"Error: {error.object[:80]!a} is not text in this locale. Use one with UTF-8.", file=sys.stderr)
         raise typer.Exit(2) from None
     except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl-C ends the process at once.
+        logging.disable()  # The tasks that it cut short have nothing to add.
         print("Stopped. The same command, or `pagetrail retry`, finishes any work that was under way.", file=sys.stderr)
         raise typer.Exit(130) from None
 

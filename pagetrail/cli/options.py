@@ -15,6 +15,8 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line
 DocId = Annotated[str, typer.Argument(metavar="DOC_ID", help="A document's id, as `status` lists it.")]
 NoWait = Annotated[bool, typer.Option("--no-wait", help="Return once the documents are stored and queued.")]
 FlowName = Annotated[str | None, typer.Option("--flow", metavar="NAME_OR_FILE", help="The flow. [default: graphrag]")]
+OfUser = Annotated[str | None, typer.Option("--user", "-u", help="Only those of this tenant's documents.")]
+OfCollection = Annotated[str | None, typer.Option("--collection", "-c", help="Only those of this collection.")]
 
 Doc = Annotated[list[str] | None, typer.Option("--doc", metavar="DOC_ID", help="Only this document; may be repeated.")]
 Where = Annotated[

@@ -92,5 +92,5 @@ def show_deleted(doc_id: str, as_json: bool) -> None:
 
 
 def exit_if_failed(statuses: "Iterable[Status]") -> None:
-    if any(status.state in ("failed", "partial") for status in statuses):
+    if any(status.state in ("failed", "partial") or status.error for status in statuses):
         raise typer.Exit(1)

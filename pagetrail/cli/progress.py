@@ -84,3 +84,10 @@ class Display(Listener):
             say(RULES_NOTE, "dim", stderr=True)
         if states["queued"] and self._is_embedded:
             say("Queued documents are processed by `pagetrail worker`, `serve` or `retry`.", "dim", stderr=True)
+
+
+class QuietDisplay(Display):
+    """For a command that prints lines of its own at the end."""
+
+    def ended(self, document: "Status") -> None:
+        pass

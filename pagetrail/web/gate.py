@@ -1,5 +1,6 @@
 """What every request passes first: access, the limit on its size, protective headers, and the count."""
 
+import asyncio
 import logging
 import time
 from http import HTTPMethod
@@ -42,6 +43,7 @@ class Gate:
         self._app = app
         self._library = library
         self._file_bytes = library.settings.limits.file_bytes
+        self._idle_seconds = library.settings.limits.upload_idle_seconds
         self._requests = Counter(
             "pagetrail_http_requests", "Requests answered.", ["method", "route", "status"], registry=registry
         )
@@ -85,9 +87,17 @@ class Gate:
         if int(request.headers.get("content-length", 0)) > left:
             raise refusal
 
+        is_whole = False
+
         async def counted() -> Message:
-            nonlocal left
-            message = await receive()
+            nonlocal left, is_whole
+            try:
+                # Once the body is whole, a download waits here to hear that its client has gone.
+                message = await asyncio.wait_for(receive(), None if is_whole else self._idle_seconds)
+            except TimeoutError:
+                reason = f"Nothing of the request came for {self._idle_seconds:g} seconds (limits.upload_idle_seconds)."
+                raise HTTPException(408, reason, {"Connection": "close"}) from None
+            is_whole = not message.get("more_body")
             left -= len(message.get("body", b""))
             if left < 0:
                 raise refusal

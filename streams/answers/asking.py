@@ -145,7 +145,7 @@ async def _store(view: View, answer: Answer, used: list[Source]) -> str:
     await answers.keep(services, view.scope, answer_id, answer.question[:200], text, rests_on)
     for doc_id, run in runs.items():
         given = [source for source in used if source.chunk.document_id == doc_id]
-        await services.stores.graph.add(run.metadata, -1, _retrieval(answer_id, answer, given))
+        await answers.note_use(services, run, _retrieval(answer_id, answer, given))
         if not await services.catalog.run(run.metadata):
             # It was retired while the model worked, so the sweep may have been here already.
             await transitions.retire(services.catalog, run)

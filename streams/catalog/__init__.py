@@ -13,20 +13,22 @@ from streams.catalog.entries import (
     DocumentEntry,
     LooseObject,
     OpenRun,
+    Pause,
     Receipt,
     Retired,
     Run,
     StoredDocument,
     Tombstone,
 )
+from streams.catalog.keys import StoredKey
 from streams.catalog.laws import LawIndex
 from streams.catalog.rejections import Rejection
 from streams.catalog.reviews import Reviews
 from streams.catalog.signatures import Signatures
-from streams.catalog.table import TypedTable
+from streams.catalog.table import TypedTable, tables_in
 from streams.catalog.works import Works
 from streams.names import scope_key
-from streams.records import DeadLetter, Metadata, RowSchema, Scope
+from streams.records import DeadLetter, Metadata, RowSchema, Scope, Triple
 from streams.stores.tables import Table, TableStore
 
 
@@ -64,6 +66,8 @@ class Catalog:
         self.answer_documents = TypedTable(store, Table("answer_documents", buckets=64), AnswerDocument)
         # run id, answer id: the stored answers that quote the run
         self.quoted_in = TypedTable(store, Table("quoted_in"), str)
+        # run id, answer: what the answer used of the run
+        self.retrievals = TypedTable(store, Table("retrievals"), list[Triple])
         # user, name: the digest of the flow's latest version
         self.flow_names = TypedTable(store, Table("flow_names"), str)
         # user, digest
@@ -72,6 +76,18 @@ class Catalog:
         self.row_schemas = TypedTable(store, Table("row_schemas"), RowSchema)
         # ALL, id; without the message's bytes
         self.dead_letters = TypedTable(store, Table("dead_letters", buckets=16), DeadLetter)
+        # ALL, id
+        self.keys = TypedTable(store, Table("keys"), StoredKey)
+        # ALL, name: everyone who has used a flow
+        self.users = TypedTable(store, Table("users"), str)
+        # ALL, digest of the user and stage
+        self.pauses = TypedTable(store, Table("pauses", guarded=True), Pause)
+        # ALL, the time that a request claimed and a digest of it: when it came, if that was earlier
+        self.arrivals = TypedTable(store, Table("arrivals", buckets=16, passing=True), int)
+        # ALL, a backup's id: until when the sweep waits for it
+        self.holds = TypedTable(store, Table("holds", passing=True), int)
+        # ALL, a backup's id, while it is being restored
+        self.restoring = TypedTable(store, Table("restoring"), str)
         # What upkeep looks after. ALL, run id or a random key
         self.open_runs = TypedTable(store, Table("open_runs", buckets=16, passing=True), OpenRun)
         self.retired = TypedTable(store, Table("retired", buckets=16, passing=True), Retired)
@@ -87,8 +103,18 @@ class Catalog:
             self.rejections,
             self.duties,
             self.quoted_in,
+            self.retrievals,
         ]
         """The sweep drops the partition of a retired run, and of each part that no run names, from these."""
+        # What a backup copies whole, beside those. It makes the rest anew from the documents.
+        self.by_collection = tables_in(
+            self.answer_documents, self.laws, self.works.table, self.changes, self.signatures
+        )
+        self.by_user = tables_in(self.sources, self.collections, self.flow_names, self.flows, self.row_schemas)
+        self.for_all = tables_in(self.keys, self.users, self.dead_letters)
+
+    def tables(self) -> list[TypedTable[Any]]:
+        return tables_in(*vars(self).values())
 
     async def document(self, scope: Scope, doc_id: str) -> DocumentEntry | None:
         return await self.documents.get(scope_key(scope), doc_id)

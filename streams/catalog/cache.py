@@ -18,7 +18,7 @@ class RunCache:
         self._run = run
 
     async def _inherited(self, table: TypedTable[T], key: str) -> T | None:
-        for run_id in self._run.inherits:
+        for run_id in (self._run.id,) * bool(self._run.repairs) + self._run.inherits:
             if (value := await table.get(run_id, key)) is not None:
                 return value
         return None

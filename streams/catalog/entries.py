@@ -100,10 +100,13 @@ class Run(Struct, kw_only=True, frozen=True):
     llm_model: str | None = None
     inherits: tuple[str, ...] = ()
     """Earlier runs of the document, whose vectors and model answers this one may reuse."""
+    request_warnings: tuple[str, ...] = ()
     created_at: int
 
     state: State = "queued"
     attempt: int = 0
+    repairs: int = 0
+    """How often what it stored was lost and made again. Each time has receipts of its own."""
     title: str | None = None
     chunks: int | None = None
     printed_pages: int = 0
@@ -161,7 +164,7 @@ class DocumentEntry(Struct, kw_only=True, frozen=True):
     live: Run | None = None
     requested_at: int
     replaced: str | None = None
-    """The id of the run that was live until `replaced_at`."""
+    """The id of the run that was live until `replaced_at`, if any was."""
     replaced_at: int = 0
     details: Details = Details()
 
@@ -191,6 +194,8 @@ class Receipt(Struct, omit_defaults=True):
     index: int
     error: str | None = None
     usage: Usage | None = None
+    stored: int = 0
+    """How many entities or rows, for `verify` to look for."""
 
 
 class OpenRun(Struct):
@@ -202,6 +207,15 @@ class OpenRun(Struct):
     """How many it had at `moved_at`."""
     moved_at: int = 0
     resumes: int = 0
+
+
+class Pause(Struct, kw_only=True, frozen=True):
+    user: str
+    stage: str
+    reason: str
+    since: int
+    held: dict[str, Metadata] = {}
+    """The runs of the messages that were put off, by those messages' keys."""
 
 
 class Retired(Struct):

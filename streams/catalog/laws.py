@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Mapping
 
+import msgspec
 from msgspec import Struct
 
 from streams.catalog.table import TypedTable
@@ -71,6 +72,14 @@ class LawIndex:
             for table, partitions in ((self._laws, written.laws), (self._citing, written.citing)):
                 await _put(table, {partition: dict.fromkeys(keys) for partition, keys in partitions.items()})
             await self._written.put(part_id, key, None)
+
+    async def entries_of(self, part_id: str) -> AsyncIterator[tuple[str, str, dict[str, bytes]]]:
+        """For a backup, those of a part that do not stand in its collection's partition: table, partition, values."""
+        async for key, written in self._written.scan(part_id):
+            yield self._written.name, part_id, {key: msgspec.json.encode(written)}
+            for partition, keys in written.citing.items():
+                found = {each: await self._citing.get(partition, each) for each in keys}
+                yield self._citing.name, partition, {k: msgspec.json.encode(v) for k, v in found.items() if v}
 
     async def named(self, scope: Scope, name: str) -> list[Listed]:
         return await self._laws.values(scope_key(scope), _PART.join((_NAME, name, "")))

@@ -1,7 +1,7 @@
 """A table with a type."""
 
 from collections.abc import AsyncIterator, Callable, Mapping
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -15,6 +15,7 @@ ALL = "all"
 
 class TypedTable(Generic[T]):
     def __init__(self, store: TableStore, table: Table, kind: type[T]) -> None:
+        self.name = table.name
         self._store = store
         self._table = table
         self._decode = msgspec.json.Decoder(kind).decode
@@ -62,8 +63,31 @@ class TypedTable(Generic[T]):
     async def values(self, partition: str, prefix: str = "") -> list[T]:
         return [value async for _, value in self.scan(partition, prefix=prefix)]
 
+    def scan_bytes(self, partition: str) -> AsyncIterator[tuple[str, bytes]]:
+        return self._store.scan(self._table, partition)
+
+    async def load(self, partition: str, values: Mapping[str, bytes]) -> None:
+        """Stores what `scan_bytes` gave."""
+        if not self._table.guarded:
+            return await self._store.put(self._table, partition, values)
+        for key, value in values.items():
+            await self._store.swap(
+                self._table, partition, key, await self._store.get(self._table, partition, key), value
+            )
+        return None
+
+    async def everywhere(self) -> AsyncIterator[T]:
+        async for data in self._store.everywhere(self._table):
+            yield self._decode(data)
+
     async def drop(self, partition: str) -> None:
         await self._store.drop(self._table, partition)
+
+
+def tables_in(*holders: object) -> "list[TypedTable[Any]]":
+    """The tables among these objects and their attributes."""
+    members = [each for holder in holders for each in (holder, *getattr(holder, "__dict__", {}).values())]
+    return [each for each in members if isinstance(each, TypedTable)]
 
 
 def _encode(value: object) -> bytes | None:

@@ -8,7 +8,7 @@ from streams.catalog.answers import AnswerDocument
 from streams.catalog.entries import Run, StoredDocument
 from streams.documents import transitions
 from streams.names import digest, now, same_file, scope_key, source_key
-from streams.records import RETRIEVAL_GRAPH, Scope
+from streams.records import RETRIEVAL_GRAPH, Scope, Triple
 from streams.services import Services
 from streams.stores.graph import Pattern
 
@@ -45,13 +45,27 @@ async def read(services: Services, scope: Scope, answer_id: str) -> bytes | None
     return await services.stores.objects.get(source_key(entry.document.object_id))
 
 
+async def note_use(services: Services, run: Run, used: Sequence[Triple]) -> None:
+    """States what one answer used of a run. No stage could rebuild that, so the catalog has it as well as the graph."""
+    await services.catalog.retrievals.put(run.id, used[0].s.value, [*used])
+    await services.stores.graph.add(run.metadata, -1, used)
+
+
+async def restate(services: Services, run: Run) -> None:
+    for used in await services.catalog.retrievals.values(run.id):
+        await services.stores.graph.add(run.metadata, -1, used)
+
+
 async def hand_on(services: Services, run_id: str, heir: Run) -> None:
     """Files the answers that rest on a run, and what they used of it, under a later run of the same file too."""
-    catalog, graph = services.catalog, services.stores.graph
+    catalog = services.catalog
     await catalog.quoted_in.put_all(heir.id, {each: each for each in await catalog.quoted_in.values(run_id)})
-    pattern = Pattern(g=RETRIEVAL_GRAPH, run_id=run_id)
-    if used := [each.triple async for each in graph.match(heir.metadata.scope, pattern)]:
-        await graph.add(heir.metadata, -1, used)
+    noted = {name: used async for name, used in catalog.retrievals.scan(run_id)}
+    stated: dict[str, list[Triple]] = {}
+    async for each in services.stores.graph.match(heir.metadata.scope, Pattern(g=RETRIEVAL_GRAPH, run_id=run_id)):
+        stated.setdefault(each.triple.s.value, []).append(each.triple)  # Format 1 kept it only in the graph.
+    for used in (stated | noted).values():
+        await note_use(services, heir, used)
 
 
 async def release(services: Services, run: Run) -> None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from streams import codec
 from streams.catalog.entries import Child, DocumentType, Run
+from streams.errors import NotFound
 from streams.names import page_id, run_prefix
 from streams.records import Chunk, Page
 from streams.services import Services
@@ -76,7 +77,21 @@ class Artifacts:
 
     async def get(self, name: str) -> bytes:
         """Raises NotFound."""
-        return await self._objects.get(self._prefix + name)
+        return await self._read(self._prefix + name)
+
+    def keys(self, *more: str) -> list[str]:
+        """Those of the objects that it must have, with those of these names."""
+        names = ["text.txt", *["pages.avro"] * bool(self._run.page_count), *more]
+        return [*[self._prefix + name for name in names], *map(self._block_key, range(0, self._run.chunks or 0, BLOCK))]
+
+    async def _read(self, key: str, start: int = 0, end: int | None = None) -> bytes:
+        try:
+            return await self._objects.get(key, start, end)
+        except NotFound:
+            raise NotFound(
+                f"Part of {self._run.metadata.id} is missing from the object store. Unless the document was just "
+                "replaced or deleted, `pagetrail verify --repair` rebuilds it."
+            ) from None
 
     def _block_key(self, index: int) -> str:
         return f"{self._prefix}chunks/{index // BLOCK}.avro"
@@ -84,7 +99,7 @@ class Artifacts:
     async def text(self, child: Child | None = None) -> str:
         """The whole text, or that of one page or chunk."""
         span = (child.start_byte, child.end_byte) if child else (0, None)
-        return (await self._objects.get(f"{self._prefix}text.txt", *span)).decode()
+        return (await self._read(f"{self._prefix}text.txt", *span)).decode()
 
     async def child(self, child_id: str) -> Child | None:
         return await self._children.get(self._id, child_id)
@@ -92,7 +107,7 @@ class Artifacts:
     async def pages(self, with_text: bool = True) -> list[Page]:
         if not self._run.page_count:
             return []
-        pages = codec.unpack(Page, await self._objects.get(f"{self._prefix}pages.avro"))
+        pages = codec.unpack(Page, await self._read(f"{self._prefix}pages.avro"))
         text = await self.text() if with_text else ""
         return [replace(page, text=text[page.start_pos : page.end_pos]) for page in pages]
 
@@ -108,7 +123,7 @@ class Artifacts:
 
     async def block(self, index: int) -> list[Chunk]:
         """The one that holds a chunk. As this run's chunks, whichever run made them."""
-        block = codec.unpack(Chunk, await self._objects.get(self._block_key(index)))
+        block = codec.unpack(Chunk, await self._read(self._block_key(index)))
         for chunk in block:
             chunk.metadata, chunk.passage.run_id = self._run.metadata, self._run.id
         return block

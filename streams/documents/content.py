@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from streams.catalog.entries import StoredDocument
-from streams.documents import answers
+from streams.documents import answers, integrity
 from streams.documents.artifacts import Artifacts
 from streams.documents.places import Location, locate_span
 from streams.documents.transitions import document_key
@@ -17,6 +17,8 @@ from streams.names import image_owner, page_id, same_file, source_key
 from streams.records import Chunk, Evidence, Passage
 from streams.structure.clause_ids import canonical
 from streams.text.spans import cite
+
+PIECE_BYTES = 4 * 1024**2
 
 OPENING = 120
 """How many characters of each section an outline shows."""
@@ -167,7 +169,14 @@ async def page_image(view: View, doc_id: str, page_num: int) -> PageImage:
     found = await (await _artifacts(view, doc_id)).pages(with_text=False)
     if not (key := next((page.image_path for page in found if page.page_num == page_num), None)):
         raise NotFound(f"{doc_id} has no image of page {page_num}. It has {len(found)} pages.")
-    return PageImage(await view.services.stores.objects.get(key), image_kind(key))
+    return PageImage(await _image_bytes(view, key), image_kind(key))
+
+
+async def _image_bytes(view: View, key: str) -> bytes:
+    try:
+        return await view.services.stores.objects.get(key)
+    except NotFound:
+        raise NotFound(f"The page image {key} is missing from the object store. {integrity.REMEDY}") from None
 
 
 async def image(view: View, key: str) -> bytes:
@@ -179,7 +188,7 @@ async def image(view: View, key: str) -> bytes:
             entry = await services.catalog.document(run.metadata.scope, doc_id) if same_file(run.id, part_id) else None
             if entry and entry.live and entry.live.id == run.id:
                 if run.part_id("pages") == part_id:
-                    return await services.stores.objects.get(key)
+                    return await _image_bytes(view, key)
                 return (await page_image(View(services, run.metadata.scope), doc_id, page_num)).data
     raise NotFound(f"There is no page image {key!r}.")
 
@@ -195,7 +204,18 @@ async def source(view: View, doc_id: str) -> StoredDocument:
 
 
 async def get(view: View, name: str) -> bytes:
-    """The bytes behind a document's id, a page's, chunk's or answer's id, or a page image's key."""
+    found = await stored(view, name)
+    return found if isinstance(found, bytes) else b"".join([piece async for piece in pieces(view, found)])
+
+
+async def pieces(view: View, file: StoredDocument) -> AsyncGenerator[bytes, None]:
+    """Only one piece of a file is ever in memory."""
+    for start in range(0, file.size, PIECE_BYTES):
+        yield await view.services.stores.objects.get(source_key(file.object_id), start, start + PIECE_BYTES)
+
+
+async def stored(view: View, name: str) -> bytes | StoredDocument:
+    """What stands behind a document's id, a page's, chunk's or answer's id, or a page image's key."""
     if image_owner(name):
         return await image(view, name)
     doc_id, is_child, _ = name.partition("/")
@@ -208,4 +228,6 @@ async def get(view: View, name: str) -> bytes:
         return answer
     if name.startswith("answer-") and not await view.entry(name):
         raise NotFound(f"There is no answer {name!r}. One goes when a document that it cites is replaced or deleted.")
-    return await view.services.stores.objects.get(source_key((await source(view, doc_id)).object_id))
+    if not await integrity.has_source(view.services, file := await source(view, doc_id)):
+        raise NotFound(f"The file of {doc_id} is missing from the object store. Ingest it again.")
+    return file

@@ -12,9 +12,9 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from streams.catalog.entries import DocumentEntry, OpenRun, Run, StoredDocument
+from streams.catalog.entries import DocumentEntry, Run, StoredDocument
 from streams.catalog.table import ALL
-from streams.documents import collections, parts, sources, transitions
+from streams.documents import collections, integrity, parts, sources, transitions
 from streams.documents.changes import NO_CHANGE, Change
 from streams.documents.checks import check_redoable, check_request
 from streams.documents.receipts import Receipts
@@ -28,6 +28,8 @@ from streams.records import Metadata, Scope
 from streams.services import Services
 from streams.settings import Conversion
 from streams.stores.buckets import Listed
+
+DROPPED = "This request was dropped, because a newer one for the document came first."
 
 Redo = Literal["changed", "behind", "unfinished", "everything"]
 """When a request makes a new run: for another file, flow or model; also for newer code; also for failures; always."""
@@ -43,6 +45,7 @@ class Request:
     redo: Redo = "changed"
     rules_only: bool = False
     """Extracts without the language model, even if one is set."""
+    warnings: tuple[str, ...] = ()
 
 
 class Librarian:
@@ -68,7 +71,8 @@ class Librarian:
         """As `add`, for an upload whose content is in a bucket. One whose ETag is known is not downloaded again."""
         entry = await self._catalog.document(request.scope, request.doc_id)
         for known in await sources.known(self._catalog, request.scope.user, request.doc_id, entry):
-            if (known.origin, known.etag, known.name) == (upload.origin, listed.etag, upload.name):
+            is_same = (known.origin, known.etag, known.name) == (upload.origin, listed.etag, upload.name)
+            if is_same and await integrity.has_source(self.services, known):
                 return await self.process(request, sources.with_encoding(known, upload))
         with tempfile.TemporaryDirectory() as scratch:
             path, limit = Path(scratch, "object"), self.services.settings.limits.file_bytes
@@ -76,8 +80,17 @@ class Librarian:
                 sources.check_size(listed.size, self.services)
                 etag = (await self.services.stores.buckets.download(listed.address, path, limit)).etag
             except (BadInput, NotFound) as error:
-                return await self.refuse(request, upload, str(error))
+                return await self.refuse_object(request, upload, str(error))
             return await self.add(request, upload.with_content(path, etag))
+
+    async def refuse_object(self, request: Request, upload: Upload, reason: str) -> Run | None:
+        """A reference may come again after its object has gone. The document that was read from it stays as it is."""
+        entry = await self._catalog.document(request.scope, request.doc_id)
+        if entry and entry.wanted and entry.wanted.source and entry.wanted.origin == upload.origin:
+            if request.order.at > entry.requested_at:
+                raise BadInput(f"{reason} The document {request.doc_id} stays as it was.")
+            return entry.wanted
+        return await self.refuse(request, upload, reason)
 
     async def refuse(self, request: Request, upload: Upload, reason: str) -> Run | None:
         """Records a file that could not be stored as a failed run, so that `status` says why."""
@@ -111,6 +124,7 @@ class Librarian:
             branches=self._branches(flow),
             embedding_model=embedding_model,
             llm_model=self.services.settings.llm.model if flow.extracts and not request.rules_only else None,
+            request_warnings=request.warnings,
             created_at=now(),
         )
 
@@ -121,13 +135,15 @@ class Librarian:
             if request.order.is_late(entry):
                 return None
             earlier = entry.runs if entry else []
-            run, lender = _planned(draft, request, earlier, conversion)
+            run, lender = _planned(draft, request, earlier, earlier, conversion)
+            if lender and await integrity.losses(self.services, lender, "objects"):
+                run, lender = _planned(draft, request, earlier, [], conversion)
             if same := next((each for each in earlier if _serves(each, run, request.redo)), None):
                 entry = await transitions.confirm(self._catalog, same, request.order, request.change)
             else:
                 entry = await transitions.want(self._catalog, run, request.order, request.change, lender)
             if entry and entry.wanted and entry.wanted.id == (same or run).id:
-                return entry.wanted
+                return await self.repair(entry, entry.wanted, request.order.sent) if same else entry.wanted
 
     async def redo(self, entry: DocumentEntry, run: Run, redo: Redo, sent: bool) -> Run | None:
         """With the run's own file and flow. It is no news about the file, so it makes no other request late."""
@@ -150,10 +166,20 @@ class Librarian:
                 await receipts.remove(receipt)
         letters = await self._catalog.dead_letters.values(ALL, prefix=run.id)
         await self._catalog.dead_letters.put_all(ALL, {letter.id: None for letter in letters})
-        changes = {"attempt": run.attempt + 1, "state": "processing", "error": None, "failed_chunks": ()}
-        again = replace(run, **changes)
-        await self._catalog.open_runs.put(ALL, again.try_id, OpenRun(again, sent, moved_at=now()))
-        return await transitions.advance(self._catalog, run, False, **changes)
+        return await transitions.reopen(self._catalog, run, sent)
+
+    async def repair(self, entry: DocumentEntry, run: Run, sent: bool) -> Run | None:
+        """Makes again what the stores have lost of a run, if anything, and if its source is there."""
+        losses = await integrity.losses(self.services, run)
+        if not losses or any(loss.store == "source" for loss in losses):
+            return run
+        check_redoable(self.services.settings.llm, run)
+        model = await collections.model_for(self.services, run.metadata.scope)
+        if parts.behind(run, await self.services.flows.of(run), model.key, self.services.settings.conversion):
+            return await self.redo(entry, run, "behind", sent)
+        from streams.documents.repair import in_place
+
+        return await in_place(self.services, run, losses, sent)
 
     async def set(self, scope: Scope, doc_id: str, change: Change) -> None:
         await transitions.set_details(self._catalog, Metadata(doc_id, scope.user, scope.collection, ""), change)
@@ -169,7 +195,9 @@ def _refused(run: Run, reason: str) -> Run:
     return replace(run, state="failed", error=reason, finished_at=now())
 
 
-def _planned(draft: Run, request: Request, earlier: list[Run], conversion: Conversion) -> tuple[Run, Run | None]:
+def _planned(
+    draft: Run, request: Request, earlier: list[Run], lenders: list[Run], conversion: Conversion
+) -> tuple[Run, Run | None]:
     """The run, and the one whose parts it takes over."""
     run_id = parts.new_run_id(draft.source, earlier)
     run = replace(draft, metadata=replace(draft.metadata, run_id=run_id))
@@ -178,7 +206,7 @@ def _planned(draft: Run, request: Request, earlier: list[Run], conversion: Conve
     wanted = parts.fingerprints(run.source, request.flow, run.embedding_model, run.llm_model, conversion)
     if request.redo == "everything" or run.finished:
         return replace(run, parts=parts.planned(run_id, wanted, None)), None
-    lender = parts.lender(wanted, earlier)
+    lender = parts.lender(wanted, lenders)
     heritage = [*[each.id for each in earlier], *[id_ for each in earlier[:1] for id_ in each.inherits[:1]]]
     run = replace(run, parts=parts.planned(run_id, wanted, lender), inherits=tuple(dict.fromkeys(heritage)))
     if lender and not run.makes("structure"):

@@ -47,8 +47,9 @@ def behind(run: Run, flow: Flow, embedding_model: str, conversion: Conversion) -
 
 
 def new_run_id(source: StoredDocument | None, earlier: Sequence[Run]) -> str:
+    new = uuid.uuid4().hex
     same = [run for run in earlier if source and run.source and run.source.sha256 == source.sha256]
-    return sibling_id(same[-1].id) if same else uuid.uuid4().hex
+    return sibling_id(same[-1].id, new) if same else new
 
 
 def lender(wanted: dict[PartName, str], earlier: Sequence[Run]) -> Run | None:
@@ -58,13 +59,23 @@ def lender(wanted: dict[PartName, str], earlier: Sequence[Run]) -> Run | None:
     return min(usable, key=lambda run: len(differing(run, wanted)), default=None)
 
 
+def part_id(run_id: str, name: PartName) -> str:
+    """It follows from the run's, so that what a late worker wrote can be found when the run is long forgotten."""
+    return sibling_id(run_id, digest(run_id, name))
+
+
 def planned(run_id: str, wanted: dict[PartName, str], lent_by: Run | None) -> dict[PartName, Part]:
     """The index is always the run's own. It reuses the vectors and model answers of the runs that it inherits."""
     parts = {
-        name: Part(fingerprint, run_id if name == "index" else sibling_id(run_id), VERSIONS[name], run_id)
+        name: Part(fingerprint, run_id if name == "index" else part_id(run_id, name), VERSIONS[name], run_id)
         for name, fingerprint in wanted.items()
     }
     if lent_by:
         redone = {*differing(lent_by, wanted), "index"}
         parts |= {name: part for name, part in lent_by.parts.items() if name not in redone}
     return parts
+
+
+def newer_than_ours(run: Run) -> str:
+    """The parts that were planned for later code than this, which must not make them under that name."""
+    return " and ".join(name for name, part in run.parts.items() if part.version > VERSIONS[name])

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from cachetools import LRUCache
+from msgspec.structs import replace
+
 from streams.catalog import Catalog
 from streams.catalog.entries import Receipt, Run
 from streams.records import Usage
@@ -9,8 +12,9 @@ from streams.records import Usage
 DECODED = "decoded"
 """One a range of pages, once the chunker has entered it in the page table."""
 CHUNKED = "chunked"
-"""One a run, once all its chunks are stored and sent."""
+"""One a run, once all its chunks are stored."""
 SEARCHABLE = "vectors"
+EXTRACTED = "extracted"
 
 RANGE_PAGES = 16
 """The most pages in one range: enough to tell what repeats in the margins, and few enough to share out."""
@@ -32,11 +36,15 @@ def _key(index: int) -> str:
 
 class Receipts:
     def __init__(self, catalog: Catalog, run: Run) -> None:
+        self._catalog = catalog
         self._table = catalog.receipts
         self._run = run
 
     def _partition(self, branch: str) -> str:
-        return f"{self._run.id}/{branch}"
+        return f"{self._run.id}/{branch}" + f"/{self._run.repairs}" * bool(self._run.repairs)
+
+    def partitions(self) -> list[str]:
+        return [*map(self._partition, (DECODED, CHUNKED, *self._run.branches))]
 
     async def add(self, receipts: Iterable[Receipt]) -> None:
         for receipt in receipts:
@@ -51,12 +59,15 @@ class Receipts:
     async def of(self, branch: str) -> list[Receipt]:
         return await self._table.values(self._partition(branch))
 
-    async def first_missing(self, branch: str, start: int = 0) -> int:
-        async for _, receipt in self._table.scan(self._partition(branch), _key(start)):
-            if receipt.index != start:
-                break
-            start += 1
-        return start
+    async def among(self, branch: str, indexes: range) -> set[int]:
+        """Those that have their receipt."""
+        found = set[int]()
+        if indexes:
+            async for _, receipt in self._table.scan(self._partition(branch), _key(indexes.start)):
+                if receipt.index >= indexes.stop:
+                    break
+                found.add(receipt.index)
+        return found
 
     async def of_chunks(self) -> list[Receipt]:
         return [receipt for branch in self._run.branches for receipt in await self.of(branch)]
@@ -65,8 +76,28 @@ class Receipts:
         return {branch: len(await self.of(branch)) for branch in (DECODED, CHUNKED, *self._run.branches)}
 
     async def drop(self) -> None:
-        for branch in (DECODED, CHUNKED, *self._run.branches):
-            await self._table.drop(self._partition(branch))
+        """Also those of a repair that a crash kept from starting."""
+        for repairs in range(self._run.repairs + 2):
+            for partition in Receipts(self._catalog, replace(self._run, repairs=repairs)).partitions():
+                await self._table.drop(partition)
+
+
+class Counts:
+    """Counts a run's receipts, remembering where the first gap was so as not to read all of them each time."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._gaps = LRUCache[tuple[str, int, str], int](4096)
+
+    async def below(self, run: Run, branch: str, end: int) -> int:
+        """How many of the first `end` chunks are through the branch."""
+        key = (run.id, run.attempt, branch)
+        start = gap = min(self._gaps.get(key, 0), end)
+        found = await Receipts(self._catalog, run).among(branch, range(start, end))
+        while gap in found:
+            gap += 1
+        self._gaps[key] = max(gap, self._gaps.get(key, 0))
+        return start + len(found)
 
 
 def total_usage(receipts: Iterable[Receipt]) -> Usage:

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from streams.catalog import Catalog
 from streams.catalog.entries import DocumentEntry, LooseObject, StoredDocument
 from streams.catalog.table import ALL
+from streams.documents.integrity import has_source
 from streams.documents.transitions import document_key
 from streams.errors import BadInput
 from streams.names import ABANDONED_AFTER, default_id, now, printable, source_key
@@ -97,7 +98,7 @@ async def add_document(
         "added_at": requested_at,
     }
     for same in await known(catalog, user, doc_id, entry):
-        if (same.sha256, same.kind) == (sha256, kind.mime):
+        if (same.sha256, same.kind) == (sha256, kind.mime) and await has_source(services, same):
             return await _record(catalog, user, with_encoding(replace(same, **given), upload))
 
     with ExitStack() as stack:

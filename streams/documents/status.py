@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from streams.catalog.details import Value
 from streams.catalog.entries import DocumentEntry, PartName, Run
-from streams.documents import collections, parts
+from streams.documents import collections, parts, pauses
 from streams.documents.in_force import Standing
 from streams.documents.receipts import DECODED, Receipts, range_pages, total_usage
 from streams.documents.view import View
@@ -124,6 +124,7 @@ async def describe(view: View, entry: DocumentEntry, embedding_model: str) -> St
     services, run, details = view.services, entry.latest, entry.details
     standing, caution = await view.standing(run.metadata.id, entry)
     progress, usage = ({}, run.usage or Usage()) if run.finished else await _progress(services, run)
+    paused = [] if run.finished else await pauses.of_user(services.catalog, run.metadata.user)
     return Status(
         doc_id=run.metadata.id,
         doc_name=run.doc_name,
@@ -135,7 +136,7 @@ async def describe(view: View, entry: DocumentEntry, embedding_model: str) -> St
         chunks=run.chunks or 0,
         facts=run.facts,
         error=run.error,
-        warnings=list(run.warnings),
+        warnings=[*run.request_warnings, *run.warnings, *map(pauses.words, paused)],
         failed_pages=list(run.failed_pages),
         failed_chunks=list(run.failed_chunks),
         kind=run.source.kind if run.source else None,

@@ -15,7 +15,7 @@ from streams.catalog.entries import DocumentEntry, OpenRun, Retired, Run, Tombst
 from streams.catalog.table import ALL
 from streams.documents.changes import Change
 from streams.names import ABANDONED_AFTER, digest, now, same_file, scope_key
-from streams.records import DocumentEvent, Metadata
+from streams.records import DocumentEvent, Metadata, Scope
 
 Update = Callable[[DocumentEntry | None], DocumentEntry | None]
 
@@ -50,7 +50,7 @@ def event(run: Run, deleted: bool = False) -> DocumentEvent:
         chunks=run.chunks or 0,
         facts=run.facts,
         error=run.error,
-        warnings=list(run.warnings),
+        warnings=[*run.request_warnings, *run.warnings],
     )
 
 
@@ -147,6 +147,26 @@ async def unwant(catalog: Catalog, where: Metadata, requested_at: int) -> Run | 
     return gone
 
 
+async def reopen(catalog: Catalog, run: Run, sent: bool, **changes: Any) -> Run | None:
+    """Begins another attempt at a finished run."""
+    changes = {"attempt": run.attempt + 1, "state": "processing", "error": None, "failed_chunks": (), **changes}
+    again = replace(run, **changes)
+    await catalog.open_runs.put(ALL, again.try_id, OpenRun(again, sent, moved_at=now()))
+    return await advance(catalog, run, False, **changes)
+
+
+async def restore(catalog: Catalog, scope: Scope, doc_id: str, entry: DocumentEntry) -> None:
+    """Enters a document from a backup, with all that upkeep needs to know of it."""
+    where = Metadata(doc_id, scope.user, scope.collection, "")
+    if not entry.wanted:
+        await unwant(catalog, where, entry.requested_at)
+    for run in entry.runs:
+        await catalog.runs.put(document_key(scope.user, doc_id), run.id, run)
+        if not run.finished:
+            await catalog.open_runs.put(ALL, run.try_id, OpenRun(run, sent=False, moved_at=now()))
+    await _change(catalog, where, lambda old: old or entry)
+
+
 async def advance(catalog: Catalog, run: Run, show: bool = False, **changes: Any) -> Run | None:
     """Records progress, and returns the run as it then stands: None if it is neither wanted nor live any more.
 
@@ -162,7 +182,8 @@ async def advance(catalog: Catalog, run: Run, show: bool = False, **changes: Any
         new, live = replace(old, **changes), entry.live
         entry = replace(entry, wanted=new) if entry.wanted is old else entry
         if not live or live.id == new.id:
-            return replace(entry, live=new if new.state != "failed" and (live or show or new.finished) else None)
+            shown = new if new.state != "failed" and (live or show or new.finished) else None
+            return replace(entry, live=shown, **{"replaced": None, "replaced_at": now()} if shown and not live else {})
         is_worse = live.state == "done" and same_file(live.id, new.id)
         if new.state == "done" or (new.state == "partial" and not is_worse):
             return replace(entry, live=new, replaced=live.id, replaced_at=now())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from streams.catalog.attributes import type_of
 from streams.catalog.entries import Collection, DocumentEntry, Run
 from streams.catalog.works import Member
-from streams.documents import in_force
+from streams.documents import in_force, integrity
 from streams.documents.filters import ANY, Comparison, Condition, Documents
 from streams.errors import NotFound
 from streams.names import nearest, now, scope_key
@@ -104,8 +104,10 @@ class View:
         """The id of the run that this read shows. The first decision stands."""
         if not (entry and entry.live and await self._admits(doc_id, entry)):
             return self._shown.setdefault(doc_id, None)
-        # A read that began before a replacement may have passed the new run's rows before they were written.
-        return self._shown.setdefault(doc_id, entry.replaced if entry.replaced_at > self._began else entry.live.id)
+        # A read that began before a run went live may have passed its rows before they were written. A time that has
+        # not come yet is from a clock that is ahead.
+        is_too_new = self._began < entry.replaced_at <= now()
+        return self._shown.setdefault(doc_id, entry.replaced if is_too_new else entry.live.id)
 
     async def shows(self, doc_id: str, run_id: str) -> bool:
         if doc_id not in self._shown:
@@ -174,6 +176,12 @@ class View:
             self.warn(f"No document in {self.scope.collection!r} has the attribute {key!r}.{hint}")
         elif types and not any([await self._in_use(key, each) for each in types]):
             self.warn(f"The filter gives {key!r} as {' or '.join(types)}, and no document has it so. Mind the quotes.")
+
+    async def mind(self, store: integrity.Store) -> "View":
+        """Warns if the store that this read depends on has lost the collection."""
+        if await integrity.sample(self.services, self.scope, store):
+            self.warn(f"Part of {self.scope.collection!r} is missing from the {store} store. {integrity.REMEDY}")
+        return self
 
     async def check(self) -> "View":
         """Warns of a collection or attribute that may be mistyped. Raises NotFound for a document that is."""

@@ -1,37 +1,63 @@
-"""The records that start a run, or carry on one that was cut short."""
+"""The records that start a run, and its chunks."""
 
 from collections.abc import AsyncIterator
+from weakref import WeakKeyDictionary
+
+from cachetools import LRUCache
 
 from streams.catalog.entries import Receipt, Run
 from streams.codec import INLINE_LIMIT
 from streams.documents import answers, transitions
-from streams.documents.artifacts import Artifacts
-from streams.documents.receipts import CHUNKED, Receipts, range_count
+from streams.documents.artifacts import BLOCK, Artifacts
+from streams.documents.receipts import CHUNKED, SEARCHABLE, Receipts, range_count
 from streams.extraction import terms
 from streams.names import same_file, source_key
-from streams.records import SOURCE_GRAPH, Document, Record, TextDocument, Triple
+from streams.records import SOURCE_GRAPH, Chunk, ChunkReference, Document, Record, TextDocument, Triple
 from streams.services import Services
 
+Records = AsyncIterator[Record]
 
-async def remaining(services: Services, run: Run) -> AsyncIterator[Record]:
-    """Safe to send at any time: stages pass over what is done already."""
-    if run.finished:
-        return
+BATCH = 64
+"""The most chunks to hold in memory while they are sent again."""
+
+_KEPT_BLOCKS = 24
+_blocks: WeakKeyDictionary[Services, LRUCache[tuple[str, int], list[Chunk]]] = WeakKeyDictionary()
+
+
+async def chunks(services: Services, run: Run, for_model: bool, indexes: range) -> Records:
+    """Those that are not through their lane. The model gets references, so that each chunk is published only once."""
+    receipts, through = Receipts(services.catalog, run), set(indexes)
+    for branch in run.branches:
+        if through and not (run.llm_model and for_model == (branch == SEARCHABLE)):
+            through &= await receipts.among(branch, indexes)
+    for index in (each for each in indexes if each not in through):
+        yield (
+            ChunkReference(metadata=run.metadata, chunk_index=index) if for_model else await chunk(services, run, index)
+        )
+
+
+async def chunk(services: Services, run: Run, index: int) -> Chunk:
+    """Keeps the last few blocks, since a window of chunks is smaller than one."""
+    blocks, key = _blocks.setdefault(services, LRUCache(_KEPT_BLOCKS)), (run.id, index // BLOCK)
+    if not (block := blocks.get(key)):
+        block = await Artifacts(services, run).block(index)
+        if len(block) > 1:
+            blocks[key] = block
+    return block[index % BLOCK]
+
+
+async def opening(services: Services, run: Run) -> Records:
+    """What leads to the run's chunks. Safe to send at any time: stages pass over what is done already."""
     receipts, source, metadata = Receipts(services.catalog, run), run.stored, run.metadata
-    is_chunked = run.chunks is not None and await receipts.has(CHUNKED)
-    if not is_chunked:
-        await services.stores.graph.add(metadata, -1, _description(run))
-        for run_id in (each for each in run.inherits if same_file(each, run.id)):
-            await answers.hand_on(services, run_id, run)
-        if not run.makes("structure"):
-            run = await transitions.advance(services.catalog, run, state="processing") or run
+    if run.chunks is not None and await receipts.has(CHUNKED):
+        return
+    await describe(services, run)
+    for run_id in (each for each in run.inherits if same_file(each, run.id)):
+        await answers.hand_on(services, run_id, run)
+    if not run.makes("structure"):
+        if started := await transitions.advance(services.catalog, run, state="processing"):
             await receipts.add([Receipt(CHUNKED, 0)])
-        yield transitions.event(run)
-    if is_chunked or not run.makes("structure"):
-        done = [{receipt.index for receipt in await receipts.of(branch)} for branch in run.branches]
-        async for chunk in Artifacts(services, run).chunks():
-            if not all(chunk.passage.chunk_index in branch for branch in done):
-                yield chunk
+            yield transitions.event(started)
         return
 
     key = source_key(source.object_id)
@@ -53,7 +79,7 @@ async def remaining(services: Services, run: Run) -> AsyncIterator[Record]:
         )
 
 
-def _description(run: Run) -> list[Triple]:
+async def describe(services: Services, run: Run) -> None:
     """Goes straight to the graph, so that no message has to carry it."""
     source = run.stored
     values = [
@@ -61,4 +87,5 @@ def _description(run: Run) -> list[Triple]:
         (terms.FILE_NAME, terms.literal(source.name)),
         (terms.FORMAT, terms.literal(source.kind)),
     ]
-    return [Triple(terms.document(source.id, source.title), p, o, SOURCE_GRAPH) for p, o in values]
+    subject = terms.document(source.id, source.title)
+    await services.stores.graph.add(run.metadata, -1, [Triple(subject, p, o, SOURCE_GRAPH) for p, o in values])

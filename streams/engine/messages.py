@@ -27,11 +27,16 @@ class Message:
     offset: int | None = None
     timestamp: int | None = None
     """Microseconds since 1970."""
+    is_null: bool = False
+    """It had no value at all, unlike an empty file."""
 
 
 class Transport(Protocol):
     async def send(self, messages: Sequence[Message]) -> None:
         """Returns once every message is confirmed. Raises Unavailable otherwise."""
+
+    async def workers(self, stage: str) -> int:
+        """About how many processes run a stage. At least 1."""
 
 
 def chunk_index(record: r.RunRecord) -> int | None:

@@ -2,6 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Outage(NamedTuple):
+    reason: str
+    needs_a_person: bool
+    """It will not pass by itself."""
+    since: float
 
 
 @dataclass
@@ -15,3 +23,8 @@ class Meter:
     """When it last finished a message, or took one while idle; as `time.time`."""
     waiting: Counter[str] = field(default_factory=Counter)
     """How many messages wait for each unreachable dependency."""
+    outages: dict[str, Outage] = field(default_factory=dict)
+    """The last of each dependency."""
+
+    def present_outages(self) -> dict[str, Outage]:
+        return {name: outage for name, outage in [*self.outages.items()] if self.waiting[name] > 0}

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Protocol
 
+from streams.documents.upkeep import Positions
 from streams.engine.messages import Transport
 from streams.engine.step import Stepper
 from streams.engine.tasks import alongside
@@ -19,14 +20,19 @@ class Runner(Transport, Protocol):
     def has_workers(self) -> bool:
         """Whether a message that is sent now will be handled."""
 
-    async def room(self) -> None:
-        """Waits until another document may come in."""
-
     def working(self, stages: Sequence[Stage] = STAGES) -> AbstractAsyncContextManager[None]:
         """Runs stages in this process while the context lasts. If one stops for good, the body is cancelled."""
 
     async def backlog(self) -> dict[str, dict[str, int]]:
         """How many messages wait for each stage, by topic or by topic and partition."""
+
+    async def positions(self) -> Positions: ...
+
+    def obstacle(self, user: str) -> str | None:
+        """Why waiting for the user's documents in this process can do no good."""
+
+    async def faults(self) -> list[str]:
+        """What is wrong with its topics."""
 
     async def warning(self) -> str | None:
         """What to tell a user who is about to wait for work that nobody is doing."""

@@ -10,33 +10,34 @@ from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from streams import codec
+from streams import codec, notices
 from streams import records as r
 from streams.catalog.entries import Receipt, Run
+from streams.documents import parts, work
 from streams.documents.librarian import Librarian
-from streams.documents.receipts import CHUNKED, Receipts
+from streams.documents.pauses import Pauses
+from streams.documents.receipts import CHUNKED, SEARCHABLE, Receipts
 from streams.documents.settling import Settler
+from streams.documents.sweep import purge_late_writes
 from streams.engine import dead_letters
 from streams.engine.intake import Intake
-from streams.engine.messages import REQUEST_HEADER, Message, Transport, chunk_index, unspill, wrap
-from streams.engine.meters import Meter
-from streams.errors import BadInput, DiskFull, Fatal, Unavailable
+from streams.engine.messages import REQUEST_HEADER, Message, Transport, chunk_index, key_of, unspill, wrap
+from streams.engine.meters import Meter, Outage
+from streams.engine.waiting import persist
+from streams.errors import BadInput, Fatal, Misconfigured, Unavailable, Unforeseen
 from streams.services import Services
 from streams.stages import Job
 from streams.stages.extractor import ChunkFailed
 from streams.stages.librarian import Refused
-from streams.topology import Branches, Stage, branches, receipts_due
+from streams.topology import LANE_STAGES, Branches, Stage, branches, receipts_due
 
 log = logging.getLogger(__name__)
-
-TRIES = 3
-"""For an error that nobody foresaw. It may be a passing one, but it must not block its partition for good."""
 
 BATCH = 32
 """A stage's outputs are confirmed this many at a time, which bounds what a long document holds in memory."""
 
-FIRST_PAUSE = 0.1
-LONGEST_PAUSE = 5.0
+
+A_MEND = "A mend of Pagetrail itself"
 
 
 class Task(NamedTuple):
@@ -50,7 +51,8 @@ class Stepper:
     def __init__(self, services: Services, transport: Transport) -> None:
         self._services = services
         self._transport = transport
-        self._settler = Settler(services, self.send)
+        self.settler = Settler(services, self.send, lambda lane: transport.workers(LANE_STAGES[lane]))
+        self.pauses = Pauses(services.catalog)
         self._librarian = Librarian(services, branches)
         self._intake = Intake(services)
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
@@ -77,9 +79,12 @@ class Stepper:
         ordered = stage.ordered and message.key is not None
         try:
             async with self._turn(stage.name, message.key) if ordered else nullcontext():
-                failure = await self._persist(self._work, stage, message)
-                if failure and (error := await self._persist(partial(self._record_failure, failure), stage, message)):
-                    raise error  # Not even a dead letter can be written: stop, and acknowledge nothing.
+                while failure := await self._persist(self._work, stage, message):
+                    if not self._waits_for_a_mend(stage, message, failure):
+                        if error := await self._persist(partial(self._record_failure, failure), stage, message):
+                            raise error  # Not even a dead letter can be written: stop, and acknowledge nothing.
+                        break
+                    await self._hold_up(stage, failure)
         finally:
             meter.in_flight -= 1
         meter.handled += 1
@@ -89,47 +94,41 @@ class Stepper:
     async def _persist(
         self, action: Callable[[Stage, Message], Awaitable[None]], stage: Stage, message: Message
     ) -> BadInput | None:
-        """Waits out every outage, and tries again after an unforeseen error. Returns the failure that remains."""
-        meter, pause, faults = self.meters[stage.name], FIRST_PAUSE, 0
-        waiting_for: str | None = None
+        context = partial(_context, stage, message)
+        return await persist(partial(action, stage, message), stage.name, self.meters[stage.name], context)
+
+    def _waits_for_a_mend(self, stage: Stage, message: Message, failure: BadInput) -> bool:
+        """No run would send a request again, so the librarian pauses by keeping it."""
+        if r.Submission not in stage.reads or not isinstance(failure, Unforeseen):
+            return False
+        return self.pauses.is_streak(stage.name, None, f"{message.partition}/{message.offset}/{message.key!r}", failure)
+
+    async def _hold_up(self, stage: Stage, failure: BadInput) -> None:
+        meter = self.meters[stage.name]
+        meter.outages[A_MEND] = Outage(f"The {stage.name} is paused. {failure}", True, time.time())
+        meter.waiting[A_MEND] += 1
         try:
-            while True:
-                try:
-                    await action(stage, message)
-                    return None
-                except Unavailable as error:
-                    if waiting_for != error.dependency:
-                        if not meter.waiting[error.dependency]:  # Once an outage, not once a message.
-                            log.warning("%s is waiting. %s", stage.name, error, extra=_context(stage, message))
-                        meter.waiting.subtract(filter(None, [waiting_for]))
-                        meter.waiting[waiting_for := error.dependency] += 1
-                except DiskFull:
-                    raise
-                except BadInput as error:
-                    return error
-                except Exception as error:
-                    if (faults := faults + 1) == TRIES:
-                        log.exception("%s failed", stage.name, extra=_context(stage, message))
-                        return BadInput(f"{stage.name} failed: {type(error).__name__}: {error}")
-                await asyncio.sleep(pause)
-                pause = min(2 * pause, LONGEST_PAUSE)
+            await asyncio.sleep(self._services.settings.upkeep.interval_seconds)
         finally:
-            meter.waiting.subtract(filter(None, [waiting_for]))
+            meter.waiting[A_MEND] -= 1
 
     async def _work(self, stage: Stage, message: Message) -> None:
         if r.Submission in stage.reads:
-            return await self._admit(stage, message)
+            await self._admit(stage, message)
+            await self.pauses.passed(stage.name, None, "")
+            return None
         if not (task := await self._task(stage, message)):
             return None
         record, job, due = task
         receipts, index = Receipts(self._services.catalog, job.run), chunk_index(record)
         if await anext(self._missing(job.run, due, index), None) is None:
             await self._pass_over(stage, record)
-        elif earned := await self._emit(stage.handle(record, job)):
-            await receipts.add(earned)
-        elif index is not None and await self._services.catalog.run(record.metadata):
+            return await self.settler.settle(job.run)
+        await receipts.add(earned := await self._emit(stage.handle(record, job)))
+        await self.settler.resume(await self.pauses.passed(stage.name, job.run.metadata.user, _name(record)))
+        if not earned and index is not None and await self._services.catalog.run(record.metadata):
             return None  # With no new receipt, there is something to settle only if the run was retired meanwhile.
-        return await self._settler.settle(job.run)
+        return await self.settler.settle(job.run)
 
     async def _record_failure(self, failure: BadInput, stage: Stage, message: Message) -> None:
         """Fails the record's chunk, or its whole run. A message that names neither gets only its dead letter."""
@@ -137,7 +136,7 @@ class Stepper:
             return await self._dead_letter(stage, message, None, failure)
         try:
             task = await self._task(stage, message)
-        except (Unavailable, DiskFull):
+        except Unavailable:
             raise
         except Exception as error:
             return await self._dead_letter(stage, message, error.run if isinstance(error, Refused) else None, failure)
@@ -146,31 +145,44 @@ class Stepper:
         record, job, due = task
         index, reason = chunk_index(record), dead_letters.reason_of(failure)
         if missing := [branch async for branch in self._missing(job.run, due, index)]:
+            if isinstance(failure, Unforeseen) and await self.pauses.holds(stage.name, job.run, _name(record), failure):
+                return None
             await self._dead_letter(stage, message, job.run, failure)
-        if missing and index is not None and not isinstance(failure, Fatal):
+        # What can be searched stays so, however extraction ends.
+        if missing and index is not None and not (isinstance(failure, Fatal) and SEARCHABLE in missing):
             spent = {"extracted": failure.usage} if isinstance(failure, ChunkFailed) else {}
             failed = (Receipt(branch, index, reason, spent.get(branch)) for branch in missing)
             await Receipts(self._services.catalog, job.run).add(failed)
         else:
             if missing:
-                await self._settler.fail(job.run, reason)
+                await self.settler.fail(job.run, reason)
             await self._pass_over(stage, record)
-        return await self._settler.settle(job.run)
+        return await self.settler.settle(job.run)
 
     async def _admit(self, stage: Stage, message: Message) -> None:
         """A message may hold several requests. One that is refused keeps none of the others out."""
-        for request in await self._intake.read(message.value, message.headers):
+        with notices.collecting() as warnings:
+            requests = await self._intake.read(None if message.is_null else message.value, message.headers)
+        for warning in warnings:
+            log.warning("%s", warning, extra={"stage": stage.name})
+        for request in requests:
             request.submitted_at = request.submitted_at or message.timestamp
             try:
                 # Producers choose their own keys, or none, so the key alone does not keep two requests apart.
                 async with self._turn(request.user, request.collection, request.id or request.uri or request.name):
-                    await self._emit(stage.handle(request, self._librarian), _echo(message))
+                    await self._emit(stage.handle(request, self._librarian, warnings), _echo(message))
             except BadInput as error:
                 await self._dead_letter(stage, message, error.run if isinstance(error, Refused) else None, error)
 
     async def _task(self, stage: Stage, message: Message) -> Task | None:
         """None if the record's run is gone, or its flow has nothing for this stage to do."""
-        services, record = self._services, codec.decode(message.value)
+        services = self._services
+        if message.value.startswith(codec.MARKER) and len(message.value) > 10 and not codec.kind_of(message.value):
+            reason = (
+                f"{message.topic} has a record of a newer release ({message.value[2:10].hex()}). Upgrade Pagetrail."
+            )
+            raise Misconfigured("This worker", reason)
+        record = codec.decode(message.value)
         if isinstance(record, r.Spilled):
             if not await services.catalog.run(record.metadata):
                 return None
@@ -179,9 +191,18 @@ class Stepper:
             raise BadInput(f"A {type(record).__name__} record does not belong on {message.topic}.")
         if not (run := await services.catalog.run(record.metadata)):
             await self._pass_over(stage, record)
+            if isinstance(record, r.Document | r.TextDocument | r.Pages):
+                await purge_late_writes(services, record.metadata)
+            await self.settler.review(record.metadata)
             return None
         if (index := chunk_index(record)) is not None and not 0 <= index < (run.chunks or 0):
             raise Refused(run, f"The run has no chunk {index}.")
+        if newer := parts.newer_than_ours(run):
+            raise Misconfigured("This worker", f"a newer release has asked for {newer}. Upgrade Pagetrail.")
+        if isinstance(record, r.Chunk) and r.ChunkReference in stage.reads and run.llm_model:
+            return None  # A reference to it comes when the model has room.
+        if isinstance(record, r.ChunkReference):
+            record = await work.chunk(services, run, record.chunk_index)
         flow = await services.flows.of(run)
         # A run of an earlier release waits only for the branches that it knew.
         due = tuple(each for each in receipts_due(stage, flow, record) if each in (CHUNKED, *run.branches))
@@ -202,8 +223,10 @@ class Stepper:
             async for output in outputs:
                 if isinstance(output, Receipt):
                     receipts.append(output)
-                    continue
-                batch.append(output)
+                elif isinstance(output, Run):
+                    await self.settler.carry_on(output)
+                else:
+                    batch.append(output)
                 if len(batch) == BATCH or isinstance(output, r.DocumentEvent):
                     await self.send(batch, headers)
                     batch = []
@@ -216,6 +239,11 @@ class Stepper:
         self.meters[stage.name].errors += 1
         ids = _ids(run.metadata) if run else {}
         log.info("Dead letter %s: %s", letter.id, letter.reason, extra={"stage": stage.name, **ids})
+
+
+def _name(record: r.RunRecord) -> str:
+    """The same each time that its run sends it."""
+    return key_of(record).decode()
 
 
 def _ids(metadata: r.Metadata) -> dict[str, str]:

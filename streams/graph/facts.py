@@ -13,7 +13,7 @@ from streams.extraction import terms
 from streams.graph import lookup
 from streams.graph.joining import Joiner
 from streams.records import Evidence, Term, Triple
-from streams.stores.graph import DEFAULT_GRAPH, Pattern, Statement, quad_key
+from streams.stores.graph import Pattern, QuadFinder, Statement, quad_key
 
 
 class Fact(Struct, kw_only=True):
@@ -110,14 +110,13 @@ async def _of_run(view: View, run_id: str, patterns: list[Pattern]) -> list[Stat
     return joined(filter(_listed, found))
 
 
-async def _elsewhere(view: View, statement: Statement) -> list[Statement]:
+async def _elsewhere(view: View, finder: QuadFinder, statement: Statement) -> list[Statement]:
     """What other documents state of the same quad."""
     triple = statement.triple
     if {terms.kind_of(triple.s), terms.kind_of(triple.o)} & {"clause", "document", "run"}:
         return []
-    pattern = Pattern(triple.s, triple.p, triple.o, triple.g or DEFAULT_GRAPH)
-    stated = await live(view, view.services.stores.graph.match(view.scope, pattern))
-    return [each for each in stated if each.doc_id != statement.doc_id and _listed(each)]
+    stated = [each for each in await finder.stating(triple) if each.doc_id != statement.doc_id and _listed(each)]
+    return [each for each in stated if await view.shows(each.doc_id, each.run_id)]
 
 
 async def _of_entities(view: View, patterns: list[Pattern]) -> list[Statement]:
@@ -144,13 +143,14 @@ async def _stated(view: View, wanted: Filter, after: Place) -> AsyncIterator[tup
         return
     # What was listed under an earlier document is noted, not inferred, since documents may come and go meanwhile.
     listed: defaultdict[str, set[object]] = defaultdict(set)
+    finder = QuadFinder(view.services.stores.graph, view.scope)
     async for run in view.shown_runs(after.doc_id):
         already = listed.pop(run.run_id, ())
         for number, each in enumerate(await _of_run(view, run.run_id, patterns), 1):
             key = quad_key(each.triple)
             if (place := Place(each.doc_id, number)) <= after or key in already:
                 continue
-            others = await _elsewhere(view, each) if several else []
+            others = await _elsewhere(view, finder, each) if several else []
             if any(other.doc_id < each.doc_id and other.doc_id <= after.doc_id for other in others):
                 continue  # It was on an earlier page.
             later = [other for other in others if other.doc_id > each.doc_id]

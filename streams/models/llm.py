@@ -8,7 +8,7 @@ from typing import Any
 
 import openai
 
-from streams.errors import BadInput, Fatal, Unavailable
+from streams.errors import BadInput, Misconfigured, Unavailable
 from streams.models import wire
 from streams.models.chat import Message, NoTools, Reply, Schema, Tool
 from streams.models.pacing import Pacer, retry_after
@@ -21,6 +21,8 @@ STRIKES = 4
 
 PATIENCE = 5
 """How many answers of 429 in a row are waited out here, before the wait is shown as an outage."""
+
+SILENCE_SECONDS = 30
 
 _PROBE = [{"role": "user", "content": "Reply with the word OK."}]
 _TOO_LONG = re.compile(r"context.(length|size|window)|too (long|large|many tokens)", re.I)
@@ -49,18 +51,28 @@ class LanguageModel:
         )
         self._pacer = Pacer(settings.concurrency, settings.requests_per_minute)
         self._answered_at = 0.0
+        self._unanswered: dict[object, float] = {}
+        self._slowest = 0.0
         self._lacks: set[str] = set()
         if settings.structured_output == "never":
             self._lacks |= {"json_schema", "json_object"}
         if settings.native_tools == "never":
             self._lacks.add("tools")
 
+    @property
+    def is_silent(self) -> bool:
+        """Whether it has left calls unanswered for much longer than it ever took over one."""
+        asked = [*self._unanswered.values()]
+        return bool(asked) and time.monotonic() - max(min(asked), self._answered_at) > max(
+            SILENCE_SECONDS, 3 * self._slowest
+        )
+
     async def chat(
         self, messages: Sequence[Message], schema: Schema | None = None, tools: Sequence[Tool] = ()
     ) -> Reply:
         """The schema binds the reply only where the server can do that, so the prompt must describe the form too.
 
-        Raises Unavailable in an outage, Fatal for a wrong key, model or address, BadInput if this request alone
+        Raises Unavailable in an outage, Misconfigured for a wrong key, model or address, BadInput if this request alone
         fails, and NoTools.
         """
         lacks, only_now = set(self._lacks), set()
@@ -99,7 +111,7 @@ class LanguageModel:
         raise BadInput(f"The model server answers other requests, but not this one: {reason}")
 
     async def check(self) -> None:
-        """The smallest real call. Raises Unavailable or Fatal unless the server, the key and the model all work."""
+        """The smallest real call. Raises Unavailable unless the server, the key and the model all work."""
         brief = self._settings.model_copy(update={"max_tokens": 16})
         try:
             await self._send(wire.request(brief, _PROBE, None, (), self._lacks))
@@ -127,6 +139,8 @@ class LanguageModel:
 
     async def _post(self, body: dict[str, Any]) -> Reply:
         seconds, started = self._settings.timeout_seconds, time.monotonic()
+        call = object()
+        self._unanswered[call] = started
         try:
             async with asyncio.timeout(seconds):
                 # The library's typed call costs milliseconds of CPU a request, and trusts the reply's shape.
@@ -138,13 +152,18 @@ class LanguageModel:
             if "Connect" in type(error.__cause__).__name__:
                 raise Unavailable(DEPENDENCY, f"cannot connect to llm.base_url ({error.__cause__})") from None
             raise _Trouble(f"the connection broke ({type(error.__cause__).__name__})") from None
+        finally:
+            del self._unanswered[call]
         if answer.lstrip().startswith(b"<"):
-            raise Fatal("llm.base_url leads to a web page, not to an OpenAI-compatible API. It usually ends in /v1.")
+            raise Misconfigured(
+                DEPENDENCY, "llm.base_url leads to a web page, not to an OpenAI-compatible API. It usually ends in /v1."
+            )
         try:
             reply = wire.reply(answer)
         except (ValueError, RecursionError) as error:
             raise _Trouble(f"the answer is not a chat completion ({error})") from None
         self._answered_at = time.monotonic()
+        self._slowest = max(self._slowest, self._answered_at - started)
         if self._answered_at - started < seconds / 2:
             self._pacer.widen()
         return reply
@@ -157,14 +176,15 @@ class LanguageModel:
     def _failure(self, error: openai.APIStatusError, body: dict[str, Any]) -> Exception:
         status, complaint = error.status_code, self._complaint(error)
         if wire.refuses_key(status, complaint):
-            return Fatal(f"The model server refused the API key. Check llm.api_key. It said: {complaint}")
+            return Misconfigured(DEPENDENCY, f"its server refused the API key. Check llm.api_key. It said: {complaint}")
         # For a feature that they lack, llama.cpp answers 500 and some gateways 404.
         if wire.blamed(body, complaint) and re.search(r"support|require|implement", complaint, re.I):
             return _Declined(complaint)
         if status in (404, 405) or (status < 500 and _NO_SUCH_MODEL.search(f"{error.code} {complaint}")):
-            return Fatal(
-                f"The model server has no model {self._settings.model!r} at this address. "
-                f"Check llm.model, and llm.base_url, which usually ends in /v1. It said: {complaint}"
+            return Misconfigured(
+                DEPENDENCY,
+                f"its server has no model {self._settings.model!r} at this address. "
+                f"Check llm.model, and llm.base_url, which usually ends in /v1. It said: {complaint}",
             )
         if status in (402, 503, 529):
             return Unavailable(DEPENDENCY, complaint)

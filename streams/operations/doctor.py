@@ -10,7 +10,11 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from streams.catalog.table import ALL
+from streams.documents import pauses
+from streams.documents.integrity import REMEDY
 from streams.errors import Misconfigured, PagetrailError, Unavailable, UsageError
+from streams.operations.verifying import stores_with_losses
 from streams.records import Scope
 from streams.services import Services
 from streams.stores.buckets import Address
@@ -86,6 +90,18 @@ async def _vectors(services: Services) -> str:
     space = Space(Scope(), "chunks", services.settings.embeddings.model)
     await services.stores.vectors.matching(space, ["probe"], 1, Where())
     return str(services.stores.chosen.vectors).title().replace("Sqlite", "SQLite")
+
+
+async def _contents(services: Services) -> str:
+    if lost := await stores_with_losses(services):
+        raise UsageError(f"Data is missing from these stores: {', '.join(lost)}. `pagetrail verify` lists it. {REMEDY}")
+    return "a sample of the documents is whole"
+
+
+async def _pauses(services: Services) -> str:
+    if paused := await services.catalog.pauses.values(ALL):
+        raise UsageError("\n".join(f"For {pause.user}: {pauses.words(pause)}" for pause in paused))
+    return "none is paused"
 
 
 async def _flow(services: Services) -> str:
@@ -186,6 +202,8 @@ def _checks(services: Services) -> list[Check]:
         Check("objects", _objects, f"{_START} s3.endpoint."): True,
         Check("database", _database, cassandra): True,
         Check("vectors", _vectors, f"{_START} {vectors}.url."): True,
+        Check("contents", _contents, cassandra): True,
+        Check("stages", _pauses, cassandra): True,
         Check("default flow", _flow, cassandra): True,
         Check("readers", _readers): True,
         Check("embeddings", _embeddings, "Check the network, embeddings.model and embeddings.base_url."): True,

@@ -5,30 +5,15 @@ import hmac
 import re
 import secrets
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from streams.catalog.table import ALL, TypedTable
+from streams.catalog.keys import Key, StoredKey
+from streams.catalog.table import ALL
 from streams.errors import NotFound
 from streams.names import check_name, now
 from streams.services import Services
-from streams.stores.tables import Table
 
 _KEY = re.compile(r"pt_(?P<id>[0-9a-f]{12})_[0-9a-f]{64}")
-
-
-class Key(Struct, kw_only=True, frozen=True):
-    id: str
-    user: str
-    admin: bool
-    label: str
-    created_at: int
-    revoked_at: int | None = None
-
-
-class _Entry(Struct, frozen=True):
-    key: Key
-    sha256: str
 
 
 def _hash(secret: str) -> str:
@@ -39,7 +24,7 @@ class Keys:
     """A revoked key stays on record, so that revoking the last one does not open the server to all."""
 
     def __init__(self, services: Services) -> None:
-        self._table = TypedTable(services.stores.tables, Table("keys"), _Entry)
+        self._table = services.catalog.keys
         self._in_use = False
 
     async def add(self, user: str, admin: bool = False, label: str = "") -> str:
@@ -49,7 +34,7 @@ class Keys:
             id=secrets.token_hex(6), user=check_name("user name", user), admin=admin, label=label, created_at=now()
         )
         secret = f"pt_{key.id}_{secrets.token_hex(32)}"
-        await self._table.put(ALL, key.id, _Entry(key, _hash(secret)))
+        await self._table.put(ALL, key.id, StoredKey(key, _hash(secret)))
         return secret
 
     async def all(self) -> list[Key]:

@@ -28,6 +28,8 @@ class Limits(Section):
     unpacked_bytes: PositiveInt = 2 * 1024**3
     page_seconds: PositiveFloat = 120
     file_seconds: PositiveFloat = 600
+    row_schemas: PositiveInt = 50
+    upload_idle_seconds: PositiveFloat = 60
     conversion_seconds: PositiveFloat = 240
     parser_bytes: PositiveInt = 2 * 1024**3
     markup_elements: PositiveInt = 4_000_000
@@ -43,6 +45,14 @@ class Conversion(Section):
 class Decoding(Section):
     processes: PositiveInt = CORES
     lanes: PositiveInt = 4
+
+
+class Shares(Section):
+    """What one tenant may have under way, for each worker."""
+
+    pages: PositiveInt = 32
+    chunks: PositiveInt = 32
+    model_calls: PositiveInt | None = None
 
 
 class Upkeep(Section):
@@ -63,6 +73,7 @@ class Settings(BaseSettings, StoreSettings):
     limits: Limits = Limits()
     decoding: Decoding = Decoding()
     conversion: Conversion = Conversion()
+    shares: Shares = Shares()
     upkeep: Upkeep = Upkeep()
     embeddings: Embeddings = Embeddings()
     search: Search = Search()
@@ -89,7 +100,9 @@ def load_settings(path: Path | str | None = None) -> Settings:
             raise UsageError(f"In the environment: {name}: unknown key")
     path = os.environ.get("PAGETRAIL_CONFIG") if path is None else path
     try:
-        return Settings(**(read_mapping(Path(path)) if path else {}))
+        written = read_mapping(Path(path)) if path else {}
+        # A section with nothing under it, or with all its lines commented out, has its defaults.
+        return Settings(**{key: value for key, value in written.items() if value is not None or key not in known})
     except ValidationError as error:
         raise explain(error, f"the settings ({path or 'defaults'} and PAGETRAIL_* variables)") from None
     except SettingsError as error:

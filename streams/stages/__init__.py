@@ -14,7 +14,8 @@ from streams.names import source_key
 from streams.records import Record
 from streams.services import Services
 
-Outputs = AsyncIterator[Record | Receipt]
+Outputs = AsyncIterator[Record | Receipt | Run]
+"""The librarian also gives a run, which is then queued for its turn."""
 
 
 @dataclass(frozen=True)

@@ -57,10 +57,7 @@ async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
         if run := await _announce(body, len(pieces), title, structure.warnings, job):
             if job.run.state == "queued":
                 yield transitions.event(run)
-            async for block in _blocks(body, pieces, title, job):
-                for each in block:
-                    yield each
-            yield Receipt(CHUNKED, 0)
+            yield Receipt(CHUNKED, 0)  # The dispatcher then sends the chunks, a window at a time.
     forget(record, job.services)
 
 
@@ -72,7 +69,7 @@ async def _sign(body: Body, job: Job) -> None:
 
 
 async def _blocks(body: Body, pieces: list[Piece], title: str, job: Job) -> AsyncIterator[list[Chunk]]:
-    """Chunks are made once to be stored and again to be sent, so that only one block is ever in memory."""
+    """Only one block is ever in memory."""
     made = chunks(body, pieces, job.run.metadata, job.run.doc_name, title)
     for _ in range(0, len(pieces), BLOCK):
         yield await asyncio.to_thread(list, islice(made, BLOCK))
@@ -111,7 +108,7 @@ async def _gather(record: Pages, job: Job, spool: LineSpool) -> Body | None:
     table.enter(record.pages, record.layout_key)
     await receipts.add([Receipt(DECODED, record.part)])
     if not (table.is_complete() and job.run.parts):  # Records and entries of format 1 lack the marks.
-        if await receipts.first_missing(DECODED) < range_count(page_count):
+        if len(await receipts.of(DECODED)) < range_count(page_count):
             return None
         await _rebuild(table, job)
     entries = table.entries()

@@ -3,7 +3,7 @@
 from array import array
 
 from streams.catalog.cache import RunCache
-from streams.errors import Fatal, UsageError
+from streams.errors import Misconfigured, UsageError
 from streams.names import digest
 from streams.records import Chunk, ChunkEmbedding, DocumentEmbeddings, EntityContexts, EntityEmbedding, GraphEmbeddings
 from streams.stages import Job, Outputs
@@ -16,7 +16,7 @@ async def embed(text: str, job: Job) -> list[float]:
         try:
             return array("f", await job.services.embedder_for(job.run).embed(text)).tobytes()
         except UsageError as error:
-            raise Fatal(str(error)) from error
+            raise Misconfigured("The embedding model", error) from error
 
     key = digest(job.run.embedding_model, text)
     return array("f", await RunCache(job.services.catalog, job.run).vector(key, compute)).tolist()

@@ -1,21 +1,27 @@
 """Stores a submitted file and starts its run, or deletes a document."""
 
+import logging
+from collections.abc import Sequence
+
 from streams.catalog.entries import Run
+from streams.catalog.table import ALL
 from streams.documents import transitions
 from streams.documents.changes import Change
-from streams.documents.librarian import Librarian, Request
+from streams.documents.librarian import DROPPED, Librarian, Request
 from streams.documents.sources import Upload
 from streams.documents.transitions import Order
-from streams.documents.work import remaining
 from streams.errors import BadInput, NotFound, UsageError
-from streams.names import check_id, check_name, check_scope, default_id, now, printable
-from streams.records import Scope, Submission
+from streams.names import SECOND, check_id, check_name, check_scope, default_id, digest, now, printable
+from streams.records import DocumentEvent, Metadata, Scope, Submission
 from streams.services import Services
 from streams.stages import Outputs
 from streams.stores.buckets import Address
 
+log = logging.getLogger(__name__)
+
 _YEAR_2000 = 946_684_800 * 10**6
-_CLOCK_SKEW = 3600 * 10**6
+_WRONG_UNIT = 366 * 86400 * SECOND
+"""A time this far ahead is in another unit, and no clock that is off."""
 _URI_BYTES = 1200
 """S3 allows a key 1,024 bytes."""
 
@@ -50,40 +56,58 @@ def _checked(uri: str) -> str:
     return uri
 
 
-def _request_time(submission: Submission) -> int:
-    """A time in another unit would make this request, or every later one, count as outdated."""
-    requested_at = submission.submitted_at or now()
-    if not _YEAR_2000 < requested_at < now() + _CLOCK_SKEW:
-        raise BadInput(f"The request's time, {requested_at}, is not a recent time in microseconds since 1970.")
-    return requested_at
+async def _request_time(submission: Submission, services: Services) -> int:
+    """No later than its arrival, or a clock that is ahead would make every request until then count as outdated."""
+    arrival, arrivals = now(), services.catalog.arrivals
+    stamp = submission.submitted_at or arrival
+    if not _YEAR_2000 < stamp < arrival + _WRONG_UNIT:
+        raise BadInput(f"The request's time, {stamp}, is not a recent time in microseconds since 1970.")
+    # A message that is delivered again keeps its first arrival.
+    key = (
+        f"{stamp:020d}/{digest(submission.user, submission.collection, submission.id, submission.uri, submission.name)}"
+    )
+    if first := await arrivals.get(ALL, key):
+        return first
+    if stamp > arrival:
+        await arrivals.put(ALL, key, arrival)
+    return min(stamp, arrival)
 
 
-async def admit(submission: Submission, librarian: Librarian) -> Outputs:
-    services, requested_at = librarian.services, _request_time(submission)
+async def admit(submission: Submission, librarian: Librarian, warnings: Sequence[str] = ()) -> Outputs:
+    """`warnings` are about the message that the submission came in."""
+    services = librarian.services
+    requested_at = await _request_time(submission, services)
     try:
         scope = check_scope(Scope(submission.user or "default", submission.collection or "default"))
         doc_id = await _document_id(submission)
         if submission.remove:
             if gone := await librarian.delete(scope, doc_id, requested_at):
                 yield transitions.event(gone, deleted=True)
-            return
-        flow_name = check_name("flow name", submission.flow or services.settings.default_flow)
-        flow = await services.flows.named(scope.user, flow_name)
-        request = Request(scope, doc_id, flow, Order(requested_at), _change(submission))
-        run = await _submit(submission, request, librarian)
+                return
+            run = None
+        else:
+            flow_name = check_name("flow name", submission.flow or services.settings.default_flow)
+            flow = await services.flows.named(scope.user, flow_name)
+            request = Request(scope, doc_id, flow, Order(requested_at), _change(submission), warnings=tuple(warnings))
+            run = await _submit(submission, request, librarian)
     except UsageError as error:
         raise BadInput(str(error)) from error
-    if run is None:  # A newer request came first. The producer learns how the document stands.
-        entry = await services.catalog.document(scope, doc_id)
-        if entry and entry.wanted:
-            yield transitions.event(entry.wanted)
-        return
-    if run.finished or run.state == "processing":  # Otherwise the remaining work opens with this event.
+    if run:
         yield transitions.event(run)
-    if run.state == "failed":
-        raise Refused(run, run.error)
-    async for record in remaining(services, run):
-        yield record
+        if run.state == "failed":
+            raise Refused(run, run.error)
+        yield run
+    elif (entry := await services.catalog.document(scope, doc_id)) and (entry.wanted or not submission.remove):
+        yield _dropped(Metadata(doc_id, scope.user, scope.collection, ""), submission, entry.wanted)
+
+
+def _dropped(where: Metadata, submission: Submission, standing: Run | None) -> DocumentEvent:
+    """The producer learns that its request was not carried out, and how the document stands."""
+    log.warning("%s: %s", where.id, DROPPED, extra={"user": where.user, "doc_id": where.id})
+    gone = DocumentEvent(metadata=where, doc_name=submission.name, state="deleted", at=now())
+    event = transitions.event(standing) if standing else gone
+    event.warnings.append(DROPPED)
+    return event
 
 
 def _change(submission: Submission) -> Change:
@@ -120,5 +144,5 @@ async def _submit(submission: Submission, request: Request, librarian: Librarian
     try:
         listed = await librarian.services.stores.buckets.head(address)
     except (BadInput, NotFound) as error:
-        return await librarian.refuse(request, upload, str(error))
+        return await librarian.refuse_object(request, upload, str(error))
     return await librarian.add_object(request, upload, listed)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from streams.settings import Settings
 from streams.settings.stores import Backends
+from streams.stores import reserve
 from streams.stores.buckets import Buckets
 from streams.stores.folder import FolderObjects
 from streams.stores.graph import GraphStore
@@ -39,6 +40,7 @@ class Stores:
     def _database(self) -> Database:
         database = Database(self._settings.home / "pagetrail.db")
         self._cleanup.callback(database.close)
+        reserve.set_aside(self._settings.home)
         return database
 
     @cached_property

@@ -1,13 +1,18 @@
 """Quads and their evidence, kept apart by run."""
 
 import json
+from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple, Protocol
+
+from cachetools import LRUCache
 
 from streams.records import Metadata, Scope, Term, Triple
 
 DEFAULT_GRAPH = ""
 """Names the default graph in a pattern, where None means any graph."""
+
+_KEPT_SUBJECTS = 1024
 
 
 class Pattern(NamedTuple):
@@ -39,6 +44,9 @@ def quad_key(triple: Triple) -> tuple[str, str, str, str]:
 
 
 class GraphStore(Protocol):
+    finds_quads: bool
+    """Whether it can find one quad without reading all that is said of its subject."""
+
     async def add(self, metadata: Metadata, chunk_index: int, triples: Sequence[Triple]) -> None:
         """Stores distinct quads, keyed by run, quad and chunk. The index is -1 for those about the whole document."""
 
@@ -53,3 +61,23 @@ class GraphStore(Protocol):
 
     async def purge(self, metadata: Metadata) -> None:
         """Removes all that the run stated."""
+
+
+class QuadFinder:
+    """For one listing that asks of fact after fact who else states it. It reads no subject again and again."""
+
+    def __init__(self, store: GraphStore, scope: Scope) -> None:
+        self._store = store
+        self._scope = scope
+        self._subjects = LRUCache[str, dict[object, list[Statement]]](_KEPT_SUBJECTS)
+
+    async def stating(self, triple: Triple) -> list[Statement]:
+        if self._store.finds_quads:
+            pattern = Pattern(triple.s, triple.p, triple.o, triple.g or DEFAULT_GRAPH)
+            return [each async for each in self._store.match(self._scope, pattern)]
+        if (by_quad := self._subjects.get(subject := term_key(triple.s))) is None:
+            by_quad = defaultdict(list)
+            async for each in self._store.match(self._scope, Pattern(s=triple.s)):
+                by_quad[quad_key(each.triple)].append(each)
+            self._subjects[subject] = by_quad
+        return by_quad.get(quad_key(triple), [])

@@ -43,6 +43,9 @@ class RowStore(Protocol):
     async def keys_with(self, scope: Scope, schema: RowSchema, field: RowField, value: str) -> set[str]:
         """The keys of the rows in which one of `index_fields` has this value, as `comparable` sees it."""
 
+    async def count(self, metadata: Metadata, schema: RowSchema) -> int:
+        """How many rows the run has."""
+
     async def purge(self, metadata: Metadata, schema: RowSchema) -> None:
         """Removes the run's rows of this schema."""
 

@@ -30,5 +30,8 @@ class TableStore(Protocol):
     def scan(self, table: Table, partition: str, start: str = "") -> AsyncIterator[tuple[str, bytes]]:
         """The partition's entries from the key `start` on, in code point order, fetched a page at a time."""
 
+    def everywhere(self, table: Table) -> AsyncIterator[bytes]:
+        """The values of all partitions. It is slow, and may give those of other installations on the same server."""
+
     async def drop(self, table: Table, partition: str) -> None:
         """Removes a partition that nobody will use again."""

@@ -70,4 +70,10 @@ class VectorStore(Protocol):
     async def matching(self, space: Space, terms: Sequence[str], limit: int, where: Where) -> list[Match]:
         """Points with any of the terms, best first by BM25, scored above 0. A repeated term counts each time."""
 
+    async def holds(self, space: Space, run_id: str, count: int) -> bool:
+        """Whether the run has at least this many points."""
+
+    async def of_run(self, space: Space, run_id: str) -> list[Match]:
+        """All its points, with their vectors, in any order."""
+
     async def purge(self, space: Space, run_id: str) -> None: ...

@@ -35,6 +35,7 @@ def test_the_public_names_are_these():
 def test_every_async_method_has_a_blocking_twin(name):
     twin, methods = getattr(pagetrail, name), inspect.getmembers(getattr(pagetrail, f"Async{name}"))
     names = [each for each, method in methods if inspect.iscoroutinefunction(method) and each[0] != "_"]
+    names = [each for each in names if each != "stored"]  # It is for async servers; `stream` is its twin.
     assert names and [each for each in names if not hasattr(twin, each)] == []
 
 

@@ -52,7 +52,7 @@ async def laws(library, work):
 async def images(laws):
     pages = await (await laws.document("law")).list_pages()
     for page in pages:
-        assert hashlib.md5((await laws.get(page.image_path)).data).hexdigest() == page.image_md5
+        assert hashlib.md5(await laws.get(page.image_path)).hexdigest() == page.image_md5
     return [page.image_path for page in pages]
 
 
@@ -94,8 +94,8 @@ async def test_an_upgrade_redoes_what_newer_code_touches_and_keeps_answers_and_i
     assert [(each.state, each.parts, each.behind) for each in await laws.upgrade()] == [("done", behind, [])]
     await library.sweep()
     assert work() == redone and await images(laws)
-    assert all([(await laws.get(path)).data for path in paths])
-    assert b"three days" in (await laws.get(answer.answer_id)).data
+    assert all([(await laws.get(path)) for path in paths])
+    assert b"three days" in (await laws.get(answer.answer_id))
     assert used and await laws.facts(graph="retrieval") == used
 
     await laws.add(pdf("Another text."), name="law.pdf", id="law", flow=flow())

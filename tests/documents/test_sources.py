@@ -15,7 +15,7 @@ async def places(library):
 
 async def stored(library, collection):
     await library.sweep()
-    return (await collection.get("report")).data
+    return await collection.get("report")
 
 
 async def test_a_document_is_processed_from_its_own_file_when_another_collection_uses_its_id(library, places):

@@ -40,8 +40,8 @@ class InlineParsers:
         return resolve_name(function)(*arguments)
 
 
-async def _inline(function, *arguments):
-    return function(*arguments)
+async def _inline(function, *arguments, **options):
+    return function(*arguments, **options)
 
 
 class HashEmbedder:
@@ -58,6 +58,9 @@ class HashEmbedder:
 
     async def coverage(self):
         return lambda text: True
+
+    async def unrelated_cosine(self):
+        return 0.0
 
     embed_query = embed
 
@@ -98,22 +101,31 @@ class World:
         monkeypatch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=ids.getrandbits(128)))
         monkeypatch.setattr(names, "time", SimpleNamespace(time_ns=self._tick))
         monkeypatch.setattr(asyncio, "to_thread", _inline)
-        monkeypatch.setattr("streams.engine.step.LONGEST_PAUSE", 0)
-        monkeypatch.setattr("streams.engine.step.FIRST_PAUSE", 0)
+        monkeypatch.setattr("streams.engine.waiting.LONGEST_PAUSE", 0)
+        monkeypatch.setattr("streams.engine.waiting.FIRST_PAUSE", 0)
         monkeypatch.setattr("streams.documents.glossaries._KEPT", 0)  # Tasks stand for processes, which share no lock.
         for name in ("objects", "tables", "graph", "vectors"):
             setattr(services.stores, name, Shaky(getattr(services.stores, name), self))
         services.parsers, services.embedder_of = InlineParsers(), lambda model: HashEmbedder()
-        self.services, self.pipeline = services, Pipeline(services)
-        self.pipeline.runner = self
-        self.stepper = Stepper(services, self)
+        self.services = services
+
+    @property
+    def pipeline(self):
+        """A new one each time: a task stands for a process, and shares no lock or memory with another."""
+        pipeline = Pipeline(self.services)
+        pipeline.runner = self
+        return pipeline
+
+    @property
+    def stepper(self):
+        return Stepper(self.services, self)
 
     def _tick(self):
         self.time += 1
         return self.time * 1000
 
-    async def room(self):
-        pass
+    async def workers(self, stage):
+        return 1
 
     async def send(self, messages):
         for message in messages:

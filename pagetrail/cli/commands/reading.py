@@ -110,4 +110,9 @@ def get(
     user: User = "default",
 ) -> None:
     """Print the stored bytes of a document, page, chunk or page image."""
-    write(run_in(user, collection, lambda of: of.get(name)).data)
+
+    async def action(of: "AsyncCollection") -> None:
+        async for piece in await of.stream(name):
+            write(piece)
+
+    run_in(user, collection, action)

@@ -11,7 +11,7 @@ from pagetrail.errors import UsageError
 
 if TYPE_CHECKING:
     from pagetrail import AsyncLibrary
-    from pagetrail.results import Status, Upgrade
+    from pagetrail.results import Upgrade
 
 
 @app.command()
@@ -71,11 +71,7 @@ def upgrade(
     """Redo the parts of documents that are behind. They keep their flows, and stay searchable meanwhile."""
 
     async def action(library: "AsyncLibrary") -> "list[Upgrade]":
-        from pagetrail.cli.progress import Display
-
-        class Quiet(Display):
-            def ended(self, document: "Status") -> None:
-                """Its line comes at the end, with its parts."""
+        from pagetrail.cli.progress import QuietDisplay
 
         if model is None and (pooling or query_prefix is not None or passage_prefix is not None or served):
             raise UsageError("--pooling, --query-prefix, --passage-prefix and --served go with --model.")
@@ -88,7 +84,7 @@ def upgrade(
                 await of.set_model(
                     model, pooling=pooling, query_prefix=query_prefix, passage_prefix=passage_prefix, served=served
                 )
-            with Quiet(as_json, library.settings.runner == "embedded") as display:
+            with QuietDisplay(as_json, library.settings.runner == "embedded") as display:
                 results += await of.upgrade(doc_id, dry_run=dry_run, wait=not no_wait, listener=display)
         return results
 
@@ -101,7 +97,7 @@ def upgrade(
             say(f"{'':<10} {each.error}", "dim")
     if dry_run or not results:
         say(f"{count(len(results), 'document')} behind.", "dim", stderr=True)
-    elif any(each.behind or each.state in ("failed", "partial") for each in results):
+    elif any(each.behind or each.error for each in results):
         raise typer.Exit(1)
 
 

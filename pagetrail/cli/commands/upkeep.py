@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pagetrail.cli.app import app, run
-from pagetrail.cli.options import Json
+from pagetrail.cli.options import Json, OfCollection, OfUser
 from pagetrail.cli.output import count, emit, exit_if_failed, say, show_status, write
 
 if TYPE_CHECKING:
@@ -16,8 +16,6 @@ letters = typer.Typer()
 app.add_typer(letters, name="dead-letters")
 
 LetterIds = Annotated[list[str], typer.Argument(metavar="ID...", help="As `dead-letters` lists them.")]
-OfUser = Annotated[str | None, typer.Option("--user", "-u", help="Only those of this tenant's documents.")]
-OfCollection = Annotated[str | None, typer.Option("--collection", "-c", help="Only those of this collection.")]
 
 
 def _show(letter: "DeadLetter", as_json: bool) -> None:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import Path, Query, Response
+from fastapi.responses import StreamingResponse
 from msgspec import Struct
 
 from pagetrail.results import Clause, Location, PageView, Passage, Section
@@ -102,8 +103,7 @@ async def get_object(
     collection: TheCollection, name: Annotated[str, Path(min_length=1, max_length=LONGEST_ID)]
 ) -> Response:
     """The stored bytes behind a document's, page's, chunk's or answer's id, or a page image's path."""
-    stored = await collection.get(name)
-    if stored.image_kind:
-        return Response(stored.data, media_type=stored.image_kind)
+    stored = await collection.stored(name)
     # Whatever was uploaded is a download of no known type, so that HTML or SVG is never run as a page of this site.
-    return Response(stored.data, media_type="application/octet-stream", headers=attachment(stored.name))
+    headers = {"Content-Length": str(stored.size)} | ({} if stored.image_kind else attachment(stored.name))
+    return StreamingResponse(stored.pieces, 200, headers, stored.image_kind or "application/octet-stream")

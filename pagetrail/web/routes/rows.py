@@ -10,7 +10,6 @@ from pagetrail.api.wording import warning
 from pagetrail.errors import UsageError
 from pagetrail.results import (
     Evidence,
-    MergedRow,
     RowSchema,
 )
 from pagetrail.web.access import TheCollection
@@ -24,7 +23,7 @@ from pagetrail.web.parameters import (
     Selected,
     only,
 )
-from pagetrail.web.replies import Routes, Warned, attachment, binary, cut
+from pagetrail.web.replies import Routes, Warned, attachment, binary
 
 router = Routes("rows")
 
@@ -60,8 +59,6 @@ class RowList(Warned):
 
 
 async def _chosen(
-    collection: TheCollection,
-    schema: SchemaName,
     q: Annotated[str, Query(max_length=LONGEST_QUERY, description="Search the key and index fields.")] = "",
     contains: Annotated[
         str, Query(max_length=LONGEST_ID, description="Words that a row must have, in any field.")
@@ -69,19 +66,21 @@ async def _chosen(
     where: Annotated[list[str], Query(max_length=50, description="FIELD=VALUE, or a filter as JSON.")] = [],  # noqa: B006
     doc_id: DocIds = None,
     as_of: AsOf = None,
-) -> list[MergedRow]:
+) -> dict[str, Any]:
     filters = [each for each in where if each.lstrip().startswith("{")]
     values = [each for each in where if each not in filters]
     if not all("=" in each for each in values):
         raise UsageError("Write each `where` as FIELD=VALUE, or as a JSON object.")
     wanted, selected = dict(each.split("=", 1) for each in values), await only(doc_id, filters, as_of)
-    found = await collection.rows(schema, wanted, search=q.strip() or None, k=MATCHES, contains=contains, **selected)
-    if q.strip() and len(found) == MATCHES:
+    return {"values": wanted, "search": q.strip() or None, "k": MATCHES, "contains": contains, **selected}
+
+
+def _mind_the_cut(chosen: dict[str, Any], total: int) -> None:
+    if chosen["search"] and total == MATCHES:
         warning(f"These are only the {MATCHES} best matches. For every row that has some words, use `contains`.")
-    return found
 
 
-Chosen = Annotated[list[MergedRow], Depends(_chosen)]
+Chosen = Annotated[dict[str, Any], Depends(_chosen)]
 
 
 @router.get("/rows")
@@ -91,16 +90,21 @@ async def list_schemas(collection: TheCollection, selected: Selected) -> SchemaL
 
 
 @router.get("/rows/{schema}")
-async def list_rows(chosen: Chosen, after: AfterCount = 0, limit: Limit = 100) -> RowList:
-    page, following = cut(chosen, after, limit)
-    return RowList(msgspec.convert(page, list[RowView], from_attributes=True), following, len(chosen))
+async def list_rows(
+    collection: TheCollection, schema: SchemaName, chosen: Chosen, after: AfterCount = 0, limit: Limit = 100
+) -> RowList:
+    page, total = await collection.page_of_rows(after, limit, schema, **chosen)
+    following = after + limit if after + limit < total else None
+    _mind_the_cut(chosen, total)
+    return RowList(msgspec.convert(page, list[RowView], from_attributes=True), following, total)
 
 
 @router.get("/rows/{schema}/export", responses=binary("text/csv", "application/jsonl"))
 async def export_rows(
     collection: TheCollection, schema: SchemaName, chosen: Chosen, format: Literal["csv", "jsonl"] = "csv"
 ) -> Response:
-    saved_as = attachment(f"{schema}.{format}")
+    found, saved_as = await collection.rows(schema, **chosen), attachment(f"{schema}.{format}")
+    _mind_the_cut(chosen, len(found))
     if format == "jsonl":
-        return Response(msgspec.json.Encoder().encode_lines(chosen), 200, saved_as, "application/jsonl")
-    return Response(await collection.rows_as_csv(schema, chosen), 200, saved_as, "text/csv")
+        return Response(msgspec.json.Encoder().encode_lines(found), 200, saved_as, "application/jsonl")
+    return Response(await collection.rows_as_csv(schema, found), 200, saved_as, "text/csv")

@@ -13,6 +13,7 @@ from streams.services import Services
 from streams.stages.librarian import allowed_address
 
 _CONFLUENT_MARKER = b"\0"
+_NO_VALUE = 'The message has no value. To delete a document, send {"id": "…", "remove": true}.'
 
 
 class Intake:
@@ -20,10 +21,12 @@ class Intake:
         self._services = services
         self._registry = Registry(services.settings.kafka.registry_url)
 
-    async def read(self, value: bytes, headers: Mapping[str, bytes]) -> list[Submission]:
+    async def read(self, value: bytes | None, headers: Mapping[str, bytes]) -> list[Submission]:
         """Raises BadInput. A message that asks for nothing, such as a bucket's test event, gives an empty list."""
         given = forms.Headers.read(headers)
-        return [given.complete(submission) for submission in await self._submissions(value, given)]
+        if value is None and not given.bucket:
+            raise BadInput(_NO_VALUE)
+        return [given.complete(submission) for submission in await self._submissions(value or b"", given)]
 
     async def _submissions(self, value: bytes, headers: forms.Headers) -> list[Submission]:
         if headers.describe_a_file and codec.kind_of(value) is not Submission:
@@ -36,7 +39,7 @@ class Intake:
         if value.startswith(_CONFLUENT_MARKER):
             return [forms.from_fields(await self._registry.decode(value))]
         if not value:
-            raise BadInput('The message has no value. To delete a document, send {"id": "…", "remove": true}.')
+            raise BadInput(_NO_VALUE)
         content = forms.parse_json(value)
         if forms.is_notification(content):
             return [await self._as_it_stands(each) for each in forms.from_notification(content)]

@@ -8,18 +8,28 @@ from urllib.parse import unquote_plus
 
 import msgspec
 from msgspec.structs import replace
+from rapidfuzz.distance import DamerauLevenshtein
 
+from streams import notices
 from streams.catalog.details import Value
 from streams.errors import BadInput
 from streams.reading.kinds import is_clutter
 from streams.records import Submission
 
+_OWN = ("name", "id", "user", "collection", "flow", "attributes")
 _CAMEL = {"bucket": "CamelAwsS3BucketName", "key": "CamelAwsS3Key"}
 _REFERENCE_FIELDS = ("bucket", "key", "etag", "size")
 _CREATED = ("ObjectCreated:", "Object Created")
 _REMOVED = ("ObjectRemoved:", "LifecycleExpiration:", "Object Deleted")
 
 _UNKNOWN_FORM = "The message is neither an Avro record nor a JSON object. A file's raw bytes need the header `name`."
+
+
+def _near_miss(header: str) -> str | None:
+    """The header that differs only in case or spacing, or in a slip of a letter or two."""
+    typed = header.strip().casefold()
+    slips = {name: 0 if len(name) < 4 else 1 if len(name) < 8 else 2 for name in _OWN}
+    return next((name for name in _OWN if DamerauLevenshtein.distance(typed, name) <= slips[name]), None)
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,10 @@ class Headers:
             except UnicodeDecodeError as error:
                 raise BadInput(f"The header {name} is not UTF-8.") from error
 
-        own = {name: text(name) for name in ("name", "id", "user", "collection", "flow", "attributes")}
+        own = {name: text(name) for name in _OWN}
+        for name in [*headers][:64]:
+            if name not in _OWN and (meant := _near_miss(name)) and own[meant] is None:
+                notices.warning(f"The header {name!r} is unknown, and was ignored. Did you mean {meant!r}?")
         return cls(**own, **{field: text(f"CamelHeader.{name}") or text(name) for field, name in _CAMEL.items()})
 
     @property

@@ -119,7 +119,8 @@ class StageApp(faust.App):
             timestamp = self._last_time[raw.tp] = last + 1 if timestamp <= last < timestamp + 999 else timestamp
         headers = {name: value for name, value in raw.headers or () if value is not None}
         topic = raw.topic.removeprefix(self._prefix)
-        return Message(topic, raw.key, raw.value or b"", headers, raw.partition, raw.offset, timestamp)
+        place = (raw.partition, raw.offset, timestamp)
+        return Message(topic, raw.key, raw.value or b"", headers, *place, is_null=raw.value is None)
 
     async def _handle(self, event: EventT, message: Message) -> None:
         await self._step(message)

@@ -11,6 +11,7 @@ from pathlib import Path
 from streams.engine.kafka.app import GRACE_SECONDS, StageApp
 from streams.engine.kafka.table import FaustPages, own_folder
 from streams.engine.kafka.topics import Admin
+from streams.engine.meters import Outage
 from streams.engine.step import Stepper
 from streams.errors import Unavailable
 from streams.records import Pages
@@ -32,41 +33,44 @@ async def supervise(stage: Stage, stepper: Stepper, services: Services, admin: A
     with own_folder(services.settings) if Pages in stage.reads else nullcontext(services.settings.home) as folder:
         while True:
             try:
-                await admin.create_topics()
+                await admin.mend_topics()
                 reported = None
-                await _run(stage, stepper, services, folder)
+                await _run(stage, stepper, services, folder, admin)
             except Unavailable as error:
                 if reported != str(error):
                     log.warning("%s is waiting. %s", stage.name, error, extra={"stage": stage.name})
                 reported = str(error)
+                meter.outages["Kafka"] = Outage(reported, False, time.time())
             meter.waiting["Kafka"] += 1
             await asyncio.sleep(PAUSE_SECONDS)
             meter.waiting["Kafka"] -= 1
 
 
-async def _run(stage: Stage, stepper: Stepper, services: Services, folder: Path) -> None:
+async def _run(stage: Stage, stepper: Stepper, services: Services, folder: Path, admin: Admin) -> None:
     settings = services.settings
     app = StageApp(settings.kafka, stage, partial(stepper.step, stage), stage.concurrency(settings), folder)
     pages = None
     if Pages in stage.reads:
         pages = services.page_table = FaustPages(app, settings.kafka.prefix)
-    starting = asyncio.create_task(app.start())
+    starting, losses = asyncio.create_task(app.start()), admin.losses
     try:
-        await _watch(app, starting, pages)
+        await _watch(app, starting, pages, admin)
     finally:
-        suspect = pages is not None and (app.crashed or pages.fault)
+        suspect = pages is not None and (app.crashed or pages.fault or admin.losses != losses)
         await _stop(app, starting)
         if suspect:  # The files may be the cause, and the changelog can replace them.
             shutil.rmtree(folder, ignore_errors=True)
 
 
-async def _watch(app: StageApp, starting: asyncio.Task[None], pages: FaustPages | None) -> None:
+async def _watch(app: StageApp, starting: asyncio.Task[None], pages: FaustPages | None, admin: Admin) -> None:
     """Never returns. Raises Unavailable once the application needs starting anew."""
-    settled_at = time.monotonic()
+    settled_at, losses = time.monotonic(), admin.losses
     while True:
         await asyncio.wait([app.failure], timeout=0.5)
         if app.failure.done():
             app.failure.result()
+        if admin.losses != losses:  # Faust would drop every message below the offsets that it had reached.
+            raise Unavailable("Kafka", "its topics have lost their messages. Open runs will be sent again.")
         if pages is not None and pages.fault:
             raise Unavailable("The page table", pages.fault)
         if error := app.crash_reason or (starting.done() and starting.exception()):

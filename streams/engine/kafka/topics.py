@@ -1,15 +1,16 @@
 """Creates and checks the topics, and asks the brokers how the stages' groups stand."""
 
 import asyncio
+import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
 from typing import Self
 
 from aiokafka import TopicPartition
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
-from aiokafka.errors import TopicAlreadyExistsError, for_code
+from aiokafka.errors import InvalidPartitionsError, TopicAlreadyExistsError, for_code
 from aiokafka.protocol.offset import OffsetRequest
 
 from streams.engine.kafka.connection import MESSAGE_LIMIT, client_options, reaching
@@ -17,12 +18,15 @@ from streams.errors import Unavailable
 from streams.settings.kafka import Kafka
 from streams.topology import STAGES, TOPICS, Stage
 
+log = logging.getLogger(__name__)
+
 CHANGELOG = "page-table"
 """Backs the page table. Its partition n belongs to partition n of `pages`."""
 
 _NAMES = (*TOPICS.values(), CHANGELOG)
 _EARLIEST, _LATEST = -2, -1
 _READ_COMMITTED = 1
+_SET_ON_THE_TOPIC = 1
 
 
 def group(settings: Kafka, stage: Stage) -> str:
@@ -37,6 +41,9 @@ class Admin:
         self._settings = settings
         self._client: AIOKafkaAdminClient | None = None
         self._turn = asyncio.Lock()
+        self._ends: dict[TopicPartition, int] = {}
+        self.losses = 0
+        """How often the topics were seen to have lost their messages."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -98,24 +105,50 @@ class Admin:
                 while len(await self._leaders(client)) < len(_NAMES):
                     await asyncio.sleep(0.05)
 
+    async def _too_small(self, client: AIOKafkaAdminClient, names: Iterable[str]) -> dict[str, tuple[int, bool]]:
+        """The topics that cannot take our largest message, each with its limit and whether somebody set that."""
+        wanted = {"max.message.bytes": None}
+        asked = [ConfigResource(ConfigResourceType.TOPIC, self._settings.prefix + name, wanted) for name in names]
+        return {
+            topic: (int(entries[0][1]), entries[0][3] == _SET_ON_THE_TOPIC)
+            for answer in (await client.describe_configs(asked) if asked else ())
+            for *_, topic, entries in answer.resources
+            if entries and int(entries[0][1]) < MESSAGE_LIMIT
+        }
+
+    async def mend_topics(self) -> None:
+        """A broker that has lost its data makes a topic anew, with its own defaults, as soon as a client names it.
+
+        Such a topic has one partition and no limit of its own. It gets our settings; no other is ever altered.
+        """
+        await self.create_topics()
+        async with self._connected() as client:
+            found, prefix = await self._leaders(client), self._settings.prefix
+            for topic, (_, is_set) in (await self._too_small(client, found)).items():
+                if not is_set and len(found[name := topic.removeprefix(prefix)]) == 1:
+                    wanted = self._new_topic(name, self._settings.partitions)
+                    if wanted.num_partitions > 1:
+                        with suppress(InvalidPartitionsError):  # Another worker was quicker.
+                            await client.create_partitions({topic: NewPartitions(wanted.num_partitions)})
+                    await client.alter_configs([ConfigResource(ConfigResourceType.TOPIC, topic, wanted.topic_configs)])
+                    log.warning("The topic %s had come back with the broker's defaults, and was mended.", topic)
+                    self.losses += 1
+
     async def faults(self) -> list[str]:
         """What is wrong with the topics, each with its remedy."""
         prefix = self._settings.prefix
         async with self._connected() as client:
             found = await self._leaders(client)
-            wanted = {"max.message.bytes": None}
-            asked = [ConfigResource(ConfigResourceType.TOPIC, prefix + name, wanted) for name in found]
-            answers = await client.describe_configs(asked)
+            too_small = await self._too_small(client, found)
         faults = []
         if missing := [prefix + name for name in _NAMES if name not in found]:
             faults.append(f"Missing topics: {', '.join(missing)}. `pagetrail worker` creates them.")
-        for *_, topic, entries in (resource for answer in answers for resource in answer.resources):
-            if entries and (limit := int(entries[0][1])) < MESSAGE_LIMIT:
-                faults.append(
-                    f"The topic {topic} takes messages of {limit:,} bytes at most. Raise that with: kafka-configs.sh "
-                    f"--bootstrap-server {self._settings.brokers} --alter --topic {topic} "
-                    f"--add-config max.message.bytes={MESSAGE_LIMIT}"
-                )
+        for topic, (limit, _) in too_small.items():
+            faults.append(
+                f"The topic {topic} takes messages of {limit:,} bytes at most. Raise that with: kafka-configs.sh "
+                f"--bootstrap-server {self._settings.brokers} --alter --topic {topic} "
+                f"--add-config max.message.bytes={MESSAGE_LIMIT}"
+            )
         if {"pages", CHANGELOG} <= {*found} and len(found["pages"]) != len(found[CHANGELOG]):
             faults.append(
                 f"The topics {prefix}pages and {prefix}{CHANGELOG} need the same number of partitions. Give the "
@@ -124,11 +157,12 @@ class Admin:
             )
         return faults
 
-    async def members(self) -> dict[str, int]:
-        """How many workers are in each stage's group."""
+    async def members(self, names: Sequence[str] = ()) -> dict[str, int]:
+        """How many workers are in the group of each of these stages, or of all."""
         counts = {}
         async with self._connected() as client:
-            for stage in STAGES:  # One at a time: aiokafka misreads an answer about several groups.
+            # One at a time: aiokafka misreads an answer about several groups.
+            for stage in (each for each in STAGES if each.name in names or not names):
                 (answer,) = await client.describe_consumer_groups([group(self._settings, stage)])
                 counts[stage.name] = len(answer.to_object()["groups"][0]["members"])
         return counts
@@ -137,20 +171,30 @@ class Admin:
         """The stages that no worker runs."""
         return [name for name, count in (await self.members()).items() if not count]
 
-    async def lag(self) -> dict[str, dict[str, int]]:
-        """For each stage, how many messages lie past its committed offsets, by `topic/partition`."""
+    async def positions(self) -> dict[tuple[str, str, int], tuple[int, int]]:
+        """For each stage, topic and partition: the committed offset, and the end."""
         prefix = self._settings.prefix
         async with self._connected() as client:
             leaders = await self._leaders(client)
             committed = [await client.list_consumer_group_offsets(group(self._settings, stage)) for stage in STAGES]
             first, end = [await self._offsets(client, leaders, which) for which in (_EARLIEST, _LATEST)]
-        lag: dict[str, dict[str, int]] = {stage.name: {} for stage in STAGES}
+            # Under the lock, so that an earlier answer cannot pass for a later one.
+            self.losses += any(end.get(partition, 0) < before for partition, before in self._ends.items())
+            self._ends = end
+        positions = {}
         for stage, offsets in zip(STAGES, committed, strict=True):
             for topic in stage.topics:
                 for number in sorted(leaders.get(topic, ())):
                     partition = TopicPartition(prefix + topic, number)
                     done = max(first[partition], offsets[partition].offset if partition in offsets else 0)
-                    lag[stage.name][f"{topic}/{number}"] = max(0, end[partition] - done)
+                    positions[stage.name, topic, number] = (done, end[partition])
+        return positions
+
+    async def lag(self) -> dict[str, dict[str, int]]:
+        """For each stage, how many messages lie past its committed offsets, by `topic/partition`."""
+        lag: dict[str, dict[str, int]] = {stage.name: {} for stage in STAGES}
+        for (stage, topic, number), (done, end) in (await self.positions()).items():
+            lag[stage][f"{topic}/{number}"] = max(0, end - done)
         return lag
 
     async def _offsets(

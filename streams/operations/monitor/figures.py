@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from streams.operations.monitor.heartbeats import SECOND, Heartbeat, Reading
+from streams.names import SECOND
+from streams.operations.monitor.heartbeats import Heartbeat, Reading
 from streams.settings import Settings
 from streams.topology import STAGES, TOPICS, Stage
 
@@ -50,6 +51,7 @@ class StageFigures(Struct, kw_only=True):
     errors: int
     workers: int
     waiting_for: list[str]
+    reasons: list[str] = []
     still_seconds: float
     """For how long it has had work and finished none."""
     history: list[Point]
@@ -74,10 +76,6 @@ class _Track:
 
 def is_alive(beat: Heartbeat, at: int, settings: Settings) -> bool:
     return not beat.stopped and at - beat.at < max(10, MISSED_BEATS * settings.server.heartbeat_seconds) * SECOND
-
-
-def _downstream(stage: Stage) -> list[Stage]:
-    return [other for other in STAGES if other is not stage and {*stage.writes} & {*other.reads}]
 
 
 class Tally:
@@ -140,6 +138,7 @@ class Tally:
             errors=track.errors,
             workers=len(readings),
             waiting_for=sorted({name for reading in readings for name in reading.waiting_for}),
+            reasons=sorted({reason for reading in readings for reason in reading.reasons}),
             still_seconds=round((at - track.moved_at) / SECOND, 1),
             history=[*track.history],
         )
@@ -148,16 +147,10 @@ class Tally:
         slowest, longest = None, float(BOTTLENECK_SECONDS)
         for stage in STAGES:
             own = figures[stage.name]
-            # The embedded queues are bounded, so a slow stage holds up those before it, through no fault of theirs.
-            held_up = self._settings.runner == "embedded" and any(
-                figures[later.name].backlog > later.concurrency(self._settings) for later in _downstream(stage)
-            )
             if not own.workers:
                 own.condition = "no_worker"
             elif own.waiting_for:
                 own.condition = "waiting"
-            elif held_up:
-                continue
             elif own.still_seconds >= self._settings.server.stall_seconds:
                 own.condition = "stalled"
             elif own.backlog > own.in_flight:

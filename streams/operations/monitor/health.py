@@ -24,19 +24,18 @@ def _health(stalls: list[str], unreachable: set[str]) -> Health:
     return Health("waiting" if waits else "stalled" if stalls else "ok", waits + stalls)
 
 
-def of_process(readings: Mapping[str, Reading], at: float, stall_seconds: float, shared_queues: bool) -> Health:
-    """With `shared_queues` a stage may be held up by the next, so the progress of any stage counts for all."""
-    latest = max((reading.moved_at for reading in readings.values()), default=0)
+def of_process(readings: Mapping[str, Reading], at: float, stall_seconds: float, unreachable: Sequence[str]) -> Health:
     stalls = [
         f"{name} has finished nothing for {still:.0f} s."
         for name, reading in readings.items()
-        if reading.in_flight and (still := at - (latest if shared_queues else reading.moved_at)) >= stall_seconds
+        if reading.in_flight and (still := at - reading.moved_at) >= stall_seconds
     ]
-    return _health(stalls, {name for reading in readings.values() for name in reading.waiting_for})
+    return _health(stalls, {*unreachable, *[name for reading in readings.values() for name in reading.waiting_for]})
 
 
-def of_system(stages: Sequence[StageFigures], unreachable: Sequence[str]) -> Health:
-    stalls = []
+def of_system(stages: Sequence[StageFigures], unreachable: Sequence[str], faults: Sequence[str] = ()) -> Health:
+    """`faults` are those that no stage shows, such as a pause or lost data."""
+    stalls = [*faults]
     for stage in stages:
         if stage.condition == "stalled":
             stalls.append(f"{stage.name} has finished nothing for {stage.still_seconds:.0f} s.")

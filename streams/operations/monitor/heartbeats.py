@@ -13,15 +13,14 @@ from msgspec import Struct
 from streams.catalog.table import ALL, TypedTable
 from streams.engine.meters import Meter
 from streams.errors import Unavailable
-from streams.names import now
+from streams.names import SECOND, now
 from streams.pipeline import Pipeline
 from streams.services import Services
 from streams.stores.tables import Table
-from streams.topology import STAGES, Stage
+from streams.topology import LANE_STAGES, STAGES, Stage
 
 log = logging.getLogger(__name__)
 
-SECOND = 10**6
 KEPT = 600 * SECOND
 """How long a silent process's last heartbeat stays in the catalog."""
 
@@ -35,6 +34,8 @@ class Reading(Struct, kw_only=True):
     in_flight: int = 0
     moved_at: float = 0.0
     waiting_for: list[str] = []
+    reasons: list[str] = []
+    """Why it waits. They may hold addresses, so only an admin sees them."""
 
 
 class Heartbeat(Struct, kw_only=True):
@@ -65,14 +66,18 @@ async def collect(services: Services) -> list[Heartbeat]:
     return [beat for beat in beats if beat.id not in expired]
 
 
-def _read(meter: Meter) -> Reading:
+def _read(meter: Meter, silent: set[str]) -> Reading:
     return Reading(
         handled=meter.handled,
         errors=meter.errors,
         seconds=meter.seconds,
         in_flight=meter.in_flight,
         moved_at=meter.moved_at,
-        waiting_for=sorted(name for name, messages in [*meter.waiting.items()] if messages > 0),
+        waiting_for=sorted(silent | {name for name, messages in [*meter.waiting.items()] if messages > 0}),
+        reasons=[
+            *[each.reason for each in meter.present_outages().values()],
+            *[f"{n} does not answer." for n in silent],
+        ],
     )
 
 
@@ -90,7 +95,9 @@ class Reporter:
 
     def readings(self) -> dict[str, Reading]:
         """Safe to call from any thread."""
-        return {name: _read(meter) for name, meter in self._meters.items()}
+        llm = vars(self._pipeline.services).get("llm")  # Only if it has been used.
+        silent = {LANE_STAGES["model"]: {"The language model"}} if llm and llm.is_silent else {}
+        return {name: _read(meter, silent.get(name, set())) for name, meter in self._meters.items()}
 
     async def beat(self, stopped: bool = False) -> None:
         backlog = await self._pipeline.runner.backlog() if self.settings.runner == "embedded" else {}

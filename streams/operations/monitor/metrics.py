@@ -71,7 +71,10 @@ class SystemMetrics(Collector):
         )
         for name in latest.unreachable:
             unreachable.add_metric([name], 1)
-        yield from (backlog, unreachable)
+        healthy = GaugeMetricFamily(
+            "pagetrail_healthy", "0 while /healthz names a problem.", latest.health.status == "ok"
+        )
+        yield from (backlog, unreachable, healthy)
 
 
 def registry_of(*collectors: Collector) -> CollectorRegistry:

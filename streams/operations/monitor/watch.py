@@ -14,15 +14,12 @@ from streams.operations.monitor import health
 from streams.operations.monitor.figures import StageFigures, Tally, is_alive
 from streams.operations.monitor.forecast import Forecast, unfinished_runs
 from streams.operations.monitor.heartbeats import Heartbeat, collect
-from streams.operations.monitor.probes import PATIENCE, unreachable_stores
+from streams.operations.monitor.probes import PATIENCE, Probes
 from streams.pipeline import Pipeline
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-
-BEATS_A_PROBE = 5
-"""A hosted store may count or charge each request."""
 
 
 class Snapshot(Struct, kw_only=True):
@@ -47,7 +44,7 @@ class Watch:
         self._beats: list[Heartbeat] = []
         self._lag: dict[str, dict[str, int]] = {}
         self._forecast = Forecast()
-        self._stores_away: list[str] = []
+        self._probes = Probes(pipeline)
         self.latest = Snapshot(
             at=now(),
             runner=self._settings.runner,
@@ -58,7 +55,7 @@ class Watch:
         )
 
     async def sample(self) -> Snapshot:
-        unreachable = [*self._stores_away]
+        unreachable = [*self._probes.unreachable]
 
         async def ask(source: str, question: Awaitable[T], last: T) -> T:
             try:
@@ -78,7 +75,7 @@ class Watch:
         self.latest = Snapshot(
             at=at,
             runner=self._settings.runner,
-            health=health.of_system(stages, unreachable),
+            health=health.of_system(stages, unreachable, self._probes.faults),
             unreachable=sorted({*unreachable, *[name for stage in stages for name in stage.waiting_for]}),
             stages=stages,
             workers=[beat for beat in self._beats if is_alive(beat, at, self._settings)],
@@ -88,13 +85,8 @@ class Watch:
         return self.latest
 
     async def forever(self) -> None:
-        await asyncio.gather(self._keep_sampling(), self._keep_probing(), self._keep_forecasting())
-
-    async def _keep_probing(self) -> None:
-        """Apart from the samples, so that a store that hangs does not hold up the figures."""
-        while True:
-            self._stores_away = await unreachable_stores(self._pipeline.services)
-            await asyncio.sleep(BEATS_A_PROBE * self._settings.server.heartbeat_seconds)
+        """Apart, so that a store that hangs does not hold up the figures."""
+        await asyncio.gather(self._keep_sampling(), self._probes.forever(thorough=True), self._keep_forecasting())
 
     async def _keep_forecasting(self) -> None:
         """This reads every unfinished document, so it rests ten times as long as it took."""

@@ -56,6 +56,7 @@ class Database:
         self._connecting: asyncio.Task[Session] | None = None
         self._prepared: dict[str, PreparedStatement] = {}
         self._defined: set[str] = set()
+        self._seen: set[str] = set()
         self._setting_up = asyncio.Lock()
         self._room = asyncio.Semaphore(settings.concurrency)
 
@@ -107,6 +108,12 @@ class Database:
                 with self._errors():
                     await asyncio.to_thread(connection.define, session, statements)
             self._defined.add(name)
+
+    async def has_table(self, name: str) -> bool:
+        if name not in self._defined | self._seen:
+            cql = "SELECT table_name FROM system_schema.tables WHERE keyspace_name = ? AND table_name = ?"
+            self._seen.update(found for (found,) in await self.execute(cql, (self._settings.keyspace, name)))
+        return name in self._defined | self._seen
 
     async def _bind(self, cql: str, parameters: Sequence[Any]) -> BoundStatement:
         if cql not in self._prepared:

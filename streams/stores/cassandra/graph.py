@@ -70,6 +70,8 @@ def _statements(rows: Iterable[Row], seen: set[bytes]) -> Iterator[Statement]:
 
 
 class CassandraGraph:
+    finds_quads = False
+
     def __init__(self, database: Database, shards: Shards) -> None:
         self._database = database
         self._shards = shards

@@ -28,7 +28,11 @@ class CassandraRows:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    async def _exists(self, schema: RowSchema) -> bool:
+        return await self._database.has_table(table_name(schema))
+
     async def _table(self, schema: RowSchema) -> str:
+        """Only a write makes one."""
         table = table_name(schema)
         fields = ", ".join(f"{name} {_TYPES[field.type]}" for name, field in columns(schema).items())
         create = f"""CREATE TABLE IF NOT EXISTS {table} (
@@ -65,7 +69,9 @@ class CassandraRows:
         await self._database.execute_all(writes)
 
     async def _select(self, schema: RowSchema, where: str, *parameters: str) -> AsyncIterator[StoredRow]:
-        cql = f"SELECT row_key, evidence, {', '.join(columns(schema))} FROM {await self._table(schema)} WHERE {where}"
+        if not await self._exists(schema):
+            return
+        cql = f"SELECT row_key, evidence, {', '.join(columns(schema))} FROM {table_name(schema)} WHERE {where}"
         async for key, evidence, *cells in self._database.rows(cql, parameters):
             yield StoredRow(key, Row(values_of(schema, cells), _decode(evidence)))
 
@@ -78,13 +84,29 @@ class CassandraRows:
         return self._select(schema, "part = ? AND row_key = ?", self._part(scope, key[0]), key)
 
     async def keys_with(self, scope: Scope, schema: RowSchema, field: RowField, value: str) -> set[str]:
-        table, cql = await self._table(schema), "SELECT row_key FROM row_index WHERE part = ?"
+        if not await self._exists(schema):
+            return set()
+        table, cql = table_name(schema), "SELECT row_key FROM row_index WHERE part = ?"
         parts = [self._index_part(scope, bucket, table, field, value) for bucket in BUCKETS]
         found = await asyncio.gather(*[self._database.execute(cql, (part,)) for part in parts])
         return {key for rows in found for (key,) in rows}
 
+    async def count(self, metadata: Metadata, schema: RowSchema) -> int:
+        if not await self._exists(schema):
+            return 0
+        table, run_id = table_name(schema), metadata.run_id
+        notes = await self._database.execute(
+            "SELECT row_key FROM row_writes WHERE part = ?", [self._database.key(run_id, table)]
+        )
+        cql, count = f"SELECT count(*) FROM {table} WHERE part = ? AND row_key = ? AND run_id = ?", 0
+        for (key,) in {*notes}:
+            count += (await self._database.execute(cql, (self._part(metadata.scope, key[0]), key, run_id)))[0][0]
+        return count
+
     async def purge(self, metadata: Metadata, schema: RowSchema) -> None:
-        table, run_id = await self._table(schema), metadata.run_id
+        if not await self._exists(schema):
+            return
+        table, run_id = table_name(schema), metadata.run_id
         notes, own = self._database.key(run_id, table), "WHERE part = ? AND row_key = ? AND run_id = ?"
         written = await self._database.execute(
             "SELECT chunk_index, place, row_key, index_parts FROM row_writes WHERE part = ?", (notes,)

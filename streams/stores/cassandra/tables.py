@@ -91,6 +91,11 @@ class CassandraTables:
             if pages[bucket]:
                 heapq.heappush(heads, pages[bucket].popleft())
 
+    async def everywhere(self, table: Table) -> AsyncIterator[bytes]:
+        cql = f"SELECT value FROM {_home(table)} WHERE name = ? ALLOW FILTERING"
+        async for (value,) in self._database.rows(cql, [table.name]):
+            yield value
+
     async def drop(self, table: Table, partition: str) -> None:
         await self._database.execute(f"DELETE FROM {_home(table)} WHERE {_BUCKETS}", self._buckets(table, partition))
 

@@ -26,6 +26,7 @@ TEXT_BYTES = 65_535
 MOST_WORDS = TEXT_BYTES // WORD_BYTES
 MOST_HITS = 16_384
 
+_READ_AT_ONCE = 500
 _FORMAT = "pagetrail.format"
 _RANKING = {"bm25_k1": BM25_K1, "bm25_b": BM25_B}
 _INDEXES: dict[str, dict[str, Any]] = {
@@ -202,6 +203,24 @@ class MilvusCollections:
 
     async def matching(self, name: str, terms: Sequence[str], limit: int, where: Where) -> list[Match]:
         return await self._search(name, "terms", term_text(terms, MOST_WORDS), limit, where)
+
+    async def _count(self, name: str, wanted: str) -> int:
+        found = await self._loaded("query", name, filter=wanted, output_fields=["count(*)"], consistency_level="Strong")
+        return found[0]["count(*)"]
+
+    async def holds(self, name: str, run_id: str, count: int) -> bool:
+        return await self._count(name, f'run == "{digest(run_id)}"') >= count
+
+    async def of_run(self, name: str, run_id: str, start: str = "") -> list[Match]:
+        """A query gives only so many, so a large run is read by the first digits of its keys."""
+        wanted = f'run == "{digest(run_id)}" and key >= "{start}" and key < "{start}g"'
+        if await self._count(name, wanted) > _READ_AT_ONCE:
+            return [each for digit in "0123456789abcdef" for each in await self.of_run(name, run_id, start + digit)]
+        fields = ["ids", "payload", "meaning"]
+        rows = await self._loaded(
+            "query", name, filter=wanted, output_fields=fields, limit=_READ_AT_ONCE, consistency_level="Strong"
+        )
+        return await self._payloads.restored([_match({"entity": row, "distance": 0.0}) for row in rows])
 
     async def purge(self, name: str, run_id: str) -> None:
         await self._loaded("delete", name, filter=f'run == "{digest(run_id)}"')

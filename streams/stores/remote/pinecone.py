@@ -194,9 +194,9 @@ class PineconeCollections:
                 written = await documents.upsert(namespace=namespace, documents=batch)
         await self._await_indexed(name, written)
 
-    async def _search(self, name: str, by: dict[str, Any], fields: list[str], limit: int, where: Where) -> list[Match]:
+    async def _search(self, name: str, by: dict[str, Any], fields: list[str], limit: int, only: Any) -> list[Match]:
         documents, namespace = self._documents(name)
-        query = {"namespace": namespace, "score_by": [by], "top_k": min(limit, MOST_HITS), "filter": _filter(where)}
+        query = {"namespace": namespace, "score_by": [by], "top_k": min(limit, MOST_HITS), "filter": only}
         try:
             async with self._call():
                 hits = (await documents.search(**query, include_fields=fields)).matches
@@ -212,10 +212,23 @@ class PineconeCollections:
 
     async def nearest(self, name: str, vector: Sequence[float], limit: int, where: Where) -> list[Match]:
         by = {"type": "dense_vector", "field": "meaning", "values": [*map(float, vector)]}
-        return await self._search(name, by, ["ids", "payload", "meaning"], limit, where)
+        return await self._search(name, by, ["ids", "payload", "meaning"], limit, _filter(where))
 
     async def matching(self, name: str, terms: Sequence[str], limit: int, where: Where) -> list[Match]:
-        return await self._search(name, _by_terms(terms), ["ids", "payload"], limit, where)
+        return await self._search(name, _by_terms(terms), ["ids", "payload"], limit, _filter(where))
+
+    async def _of_run(self, name: str, run_id: str, limit: int, fields: list[str]) -> list[Match]:
+        """Only a search takes a filter, so this sees at most MOST_HITS of a run's points."""
+        async with self._call():
+            size = (await self._describe(name)).schema.fields["meaning"].dimension
+        by = {"type": "dense_vector", "field": "meaning", "values": [1.0] * size}
+        return await self._search(name, by, fields, limit, {"run": {"$eq": digest(run_id)}})
+
+    async def holds(self, name: str, run_id: str, count: int) -> bool:
+        return len(await self._of_run(name, run_id, count, ["ids", "payload"])) >= min(count, MOST_HITS)
+
+    async def of_run(self, name: str, run_id: str) -> list[Match]:
+        return await self._of_run(name, run_id, MOST_HITS, ["ids", "payload", "meaning"])
 
     async def purge(self, name: str, run_id: str) -> None:
         documents, namespace = self._documents(name)

@@ -13,7 +13,7 @@ from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedR
 from streams.errors import BadInput, Misconfigured, PagetrailError, Unavailable
 from streams.settings.stores import Qdrant
 from streams.stores.remote.sparse import term_counts, term_weights
-from streams.stores.remote.store import Migration, NoCollection, point_digest, space_name
+from streams.stores.remote.store import BATCH_POINTS, Migration, NoCollection, point_digest, space_name
 from streams.stores.vectors import Match, Point, Space, Where
 
 _DENSE, _SPARSE = "meaning", "terms"
@@ -91,7 +91,9 @@ def _filter(where: Where) -> models.Filter | None:
 
 def _match(found: Any) -> Match:
     fields, vector = found.payload, (found.vector or {}).get(_DENSE)
-    return Match(fields["id"], fields["run_id"], fields["doc_id"], found.score, fields["payload"], vector)
+    return Match(
+        fields["id"], fields["run_id"], fields["doc_id"], getattr(found, "score", 0.0), fields["payload"], vector
+    )
 
 
 class QdrantCollections:
@@ -164,6 +166,19 @@ class QdrantCollections:
 
     async def matching(self, name: str, terms: Sequence[str], limit: int, where: Where) -> list[Match]:
         return await self._search(name, _SPARSE, _sparse(term_counts(terms)), limit, where)
+
+    async def holds(self, name: str, run_id: str, count: int) -> bool:
+        with _errors():
+            return (await self._client.count(name, models.Filter(must=[_equal("run_id", run_id)]))).count >= count
+
+    async def of_run(self, name: str, run_id: str) -> list[Match]:
+        own, found, offset = models.Filter(must=[_equal("run_id", run_id)]), list[Match](), None
+        while True:
+            with _errors():
+                page, offset = await self._client.scroll(name, own, BATCH_POINTS, offset=offset, with_vectors=[_DENSE])
+            found += map(_match, page)
+            if offset is None:
+                return found
 
     async def purge(self, name: str, run_id: str) -> None:
         with _errors():

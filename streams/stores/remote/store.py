@@ -46,6 +46,10 @@ class Collections(Protocol):
 
     async def matching(self, name: str, terms: Sequence[str], limit: int, where: Where) -> list[Match]: ...
 
+    async def holds(self, name: str, run_id: str, count: int) -> bool: ...
+
+    async def of_run(self, name: str, run_id: str) -> list[Match]: ...
+
     async def purge(self, name: str, run_id: str) -> None: ...
 
     async def close(self) -> None: ...
@@ -124,6 +128,12 @@ class RemoteVectors:
             return []
         found = await self._if_present(space, lambda name: self._collections.matching(name, terms, limit, where))
         return [match for match in found or [] if match.score > 0]
+
+    async def holds(self, space: Space, run_id: str, count: int) -> bool:
+        return bool(await self._if_present(space, lambda name: self._collections.holds(name, run_id, count)))
+
+    async def of_run(self, space: Space, run_id: str) -> list[Match]:
+        return await self._if_present(space, lambda name: self._collections.of_run(name, run_id)) or []
 
     async def purge(self, space: Space, run_id: str) -> None:
         await self._if_present(space, lambda name: self._collections.purge(name, run_id))

@@ -19,6 +19,8 @@ def _hash(term: Term) -> bytes:
 
 
 class SqliteGraph:
+    finds_quads = True
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -28,7 +30,7 @@ class SqliteGraph:
             (*owner, *map(_hash, (t.s, t.p, t.o)), t.g or DEFAULT_GRAPH, bool(t.evidence), msgspec.json.encode(t))
             for t in triples
         ]
-        with self._database.transaction() as connection:
+        async with self._database.writing() as connection:
             connection.executemany("INSERT OR IGNORE INTO quads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     async def match(self, scope: Scope, pattern: Pattern) -> AsyncIterator[Statement]:
@@ -60,5 +62,5 @@ class SqliteGraph:
         return self._database.read(sql, (metadata.run_id,))[0][0]
 
     async def purge(self, metadata: Metadata) -> None:
-        with self._database.transaction() as connection:
+        async with self._database.writing() as connection:
             connection.execute("DELETE FROM quads WHERE run_id = ?", (metadata.run_id,))

@@ -25,13 +25,13 @@ class SqliteRows:
     def _exists(self, schema: RowSchema) -> bool:
         return bool(self._database.read("SELECT 1 FROM sqlite_master WHERE name = ?", (table_name(schema),)))
 
-    def _create(self, schema: RowSchema) -> None:
+    async def _create(self, schema: RowSchema) -> None:
         table, matches = table_name(schema), [_match_column(schema, field) for field in index_fields(schema)]
         fields = [
             *[f"{name} {_TYPES[field.type]}" for name, field in columns(schema).items()],
             *[f"{name} TEXT" for name in matches],
         ]
-        with self._database.transaction() as connection:
+        async with self._database.writing() as connection:
             connection.execute(
                 f"""CREATE TABLE IF NOT EXISTS {table} (
                     scope TEXT NOT NULL, run_id TEXT NOT NULL, chunk_index INTEGER NOT NULL, place INTEGER NOT NULL,
@@ -44,9 +44,9 @@ class SqliteRows:
 
     async def add(self, metadata: Metadata, chunk_index: int, schema: RowSchema, rows: Sequence[Row]) -> None:
         if not self._exists(schema):
-            self._create(schema)
+            await self._create(schema)
         owner = (scope_key(metadata.scope), metadata.run_id, chunk_index)
-        with self._database.transaction() as connection:
+        async with self._database.writing() as connection:
             for place, row in enumerate(rows):
                 cells = (
                     *owner,
@@ -80,9 +80,13 @@ class SqliteRows:
         where = f"scope = ? AND {_match_column(schema, field)} = ?"
         return {each.key async for each in self._select(schema, where, scope_key(scope), comparable(value))}
 
+    async def count(self, metadata: Metadata, schema: RowSchema) -> int:
+        sql = f"SELECT count(*) FROM {table_name(schema)} WHERE run_id = ?"
+        return self._database.read(sql, (metadata.run_id,))[0][0] if self._exists(schema) else 0
+
     async def purge(self, metadata: Metadata, schema: RowSchema) -> None:
         if self._exists(schema):
-            with self._database.transaction() as connection:
+            async with self._database.writing() as connection:
                 connection.execute(f"DELETE FROM {table_name(schema)} WHERE run_id = ?", (metadata.run_id,))
 
 

@@ -21,12 +21,14 @@ class SqliteTables:
         return self._get(table, partition, key)
 
     async def put(self, table: Table, partition: str, values: Mapping[str, bytes | None]) -> None:
-        with self._database.transaction() as connection:
+        if not values:
+            return
+        async with self._database.writing() as connection:
             for key, value in values.items():
                 _set(connection, (table.name, partition, key), value)
 
     async def swap(self, table: Table, partition: str, key: str, old: bytes | None, new: bytes | None) -> bool:
-        with self._database.transaction() as connection:
+        async with self._database.writing() as connection:
             if self._get(table, partition, key) != old:
                 return False
             _set(connection, (table.name, partition, key), new)
@@ -43,8 +45,13 @@ class SqliteTables:
                 return
             compare, start, size = ">", page[-1][0], 500
 
+    async def everywhere(self, table: Table) -> AsyncIterator[bytes]:
+        for (partition,) in self._database.read("SELECT DISTINCT partition FROM entries WHERE name = ?", (table.name,)):
+            async for _, value in self.scan(table, partition):
+                yield value
+
     async def drop(self, table: Table, partition: str) -> None:
-        with self._database.transaction() as connection:
+        async with self._database.writing() as connection:
             connection.execute(f"DELETE {_PARTITION}", (table.name, partition))
 
 

@@ -70,7 +70,7 @@ class SqliteVectors:
 
     async def upsert(self, space: Space, points: Sequence[Point]) -> None:
         key = _key(space)
-        with self._database.transaction() as connection:
+        async with self._database.writing() as connection:
             found = connection.execute("SELECT length(vector) / 4 FROM points WHERE space = ? LIMIT 1", (key,))
             (size,) = found.fetchone() or (None,)
             for point in points:
@@ -117,9 +117,25 @@ class SqliteVectors:
 
         return self._matches(await _best(segments, where, limit, score))
 
+    async def holds(self, space: Space, run_id: str, count: int) -> bool:
+        key = _key(space)
+        if (
+            self._database.read("SELECT count(*) FROM points WHERE run_id = ? AND space = ?", (run_id, key))[0][0]
+            >= count
+        ):
+            return True
+        async with self._database.writing() as connection:  # The index must not outlive rows that were lost.
+            connection.execute("DELETE FROM segments WHERE space = ?", (key,))
+        self._indexes.pop(key, None)
+        return False
+
+    async def of_run(self, space: Space, run_id: str) -> list[Match]:
+        sql = "SELECT number FROM points WHERE run_id = ? AND space = ? ORDER BY number"
+        return self._matches({number: 0.0 for (number,) in self._database.read(sql, (run_id, _key(space)))})
+
     async def purge(self, space: Space, run_id: str) -> None:
         key = _key(space)
-        with self._database.transaction() as connection:
+        async with self._database.writing() as connection:
             SegmentFiles(self._database, self._folder, key).forget_run(connection, run_id)
             if connection.execute("DELETE FROM points WHERE run_id = ? AND space = ?", (run_id, key)).rowcount:
                 sql = "INSERT INTO spaces VALUES (?, 1) ON CONFLICT (space) DO UPDATE SET purges = purges + 1"

@@ -19,6 +19,8 @@ class QdrantStub(Stub):
         r"PUT /collections/(\w+)/points": "upsert",
         r"POST /collections/(\w+)/points/query": "search",
         r"POST /collections/(\w+)/points/delete": "delete",
+        r"POST /collections/(\w+)/points/count": "count",
+        r"POST /collections/(\w+)/points/scroll": "scroll",
     }
 
     def __init__(self):
@@ -91,3 +93,12 @@ class QdrantStub(Stub):
     def delete(self, body, name):
         self.local.delete(self._known(name), self._checked(name, models.FilterSelector(**body).filter))
         return self._written()
+
+    def count(self, body, name):
+        return self.local.count(self._known(name), self._checked(name, models.CountRequest(**body).filter))
+
+    def scroll(self, body, name):
+        request = models.ScrollRequest(**body)
+        wanted = self._checked(self._known(name), request.filter)
+        points, offset = self.local.scroll(name, wanted, request.limit, None, request.offset, True, request.with_vector)
+        return models.ScrollResult(points=points, next_page_offset=offset)

@@ -1,0 +1,88 @@
+"""Nobody waits behind another's backlog. These count what is let in; the benchmarks time it."""
+
+import asyncio
+from collections import Counter
+
+import pytest
+
+from streams import codec
+from streams.documents.upkeep import Drains
+from streams.names import SECOND, now
+from streams.settings import Settings, Shares
+from tests.support.model_server import ModelServer
+from tests.support.workers import eventually
+
+LONG = "\n\n".join(f"Article {n}\nThe keeper shall file record {n}." for n in range(1, 31)).encode()
+
+
+@pytest.fixture
+def model():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def settings(tmp_path, model):
+    return Settings(home=tmp_path, llm=model.settings(concurrency=2), shares=Shares(pages=4, chunks=4))
+
+
+@pytest.fixture
+def sent(pipeline, monkeypatch):
+    """How many messages each topic has had, by tenant."""
+    counts, send = Counter(), pipeline.runner.send
+
+    async def counting(messages):
+        counts.update((message.topic, codec.decode(message.value).metadata.user) for message in messages)
+        await send(messages)
+
+    monkeypatch.setattr(pipeline.runner, "send", counting)
+    return counts
+
+
+async def test_a_backlog_enters_a_few_at_a_time_and_another_tenant_passes_it(pipeline, library, sent, monkeypatch):
+    embed, go_on = pipeline.services.embedder.embed, asyncio.Event()
+
+    async def slow(text):
+        if "backlog" in text:
+            await go_on.wait()
+        return await embed(text)
+
+    monkeypatch.setattr(pipeline.services.embedder, "embed", slow)
+    ann, bo = (library.as_user(name).collection() for name in ("ann", "bo"))
+    async with pipeline.processing():
+        backlog = [
+            await ann.add(f"backlog {n}".encode(), name="a.txt", flow="search-only", wait=False) for n in range(9)
+        ]
+        assert (await bo.add(b"One page.", name="b.txt", flow="search-only")).state == "done"
+        assert sent["text-load", "ann"] == 2
+        go_on.set()
+        assert [(await each.wait()).state for each in backlog] == ["done"] * 9
+    assert sent["text-load", "ann"] == sent["chunks", "ann"] == 9
+
+
+async def test_a_model_that_is_away_holds_up_no_search_and_its_backlog_is_not_sent_again(
+    pipeline, library, sent, model
+):
+    model.down, laws, drains = True, library.collection(), Drains()
+    async with pipeline.processing():
+        long = await laws.add(LONG, name="long.txt", wait=False)
+        await eventually(lambda: laws.search("record"))
+        assert (await laws.add(b"Notes.", name="notes.txt", flow="search-only")).state == "done"
+        before = sent.copy()
+        for hour in range(1, 25):
+            drains.look(await pipeline.runner.positions(), at := now() + hour * 3600 * SECOND)
+            await pipeline.upkeep.resume_stalled(at, drains.until)
+        assert sent == before and sent["extraction-requests", "default"] == 4
+        model.down = False
+        assert (await long.wait()).state == "done"
+    assert (sent["chunks", "default"], sent["extraction-requests", "default"]) == (31, 30)
+
+
+def test_only_queues_that_have_drained_again_and_again_show_that_work_was_lost():
+    drains = Drains()
+    for at in range(1, 20):
+        drains.look({"busy": (at, 100 + at), "idle": (5, 5)}, at)
+    assert drains.until == 0
+    for at in range(20, 24):
+        drains.look({"busy": (200 * at, 200 * at + 3), "idle": (5, 5)}, at)
+    assert drains.until == 20
