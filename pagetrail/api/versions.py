@@ -57,8 +57,8 @@ class AsyncVersions(OfCollection):
             raise UsageError(f"A comparison is saved as {', '.join(reports.FORMATS)}, and not as {format!r}.")
         view = self._pipeline.view(self._scope)
         found, entries = await differences(view, old, new, True), [await view.held(old), await view.held(new)]
-        names = [f"{e.current.doc_name} ({e.details.effective or 'undated'})" for e in entries]
-        return await asyncio.to_thread(reports.report, found, reports.Heading(*names, tell(view)), format)
+        was, now = (f"{e.current.doc_name} ({e.details.effective or 'undated'})" for e in entries)
+        return await asyncio.to_thread(reports.report, found, reports.Heading(was, now, tell(view)), format)
 
     async def history(self, citation: str, **only: Unpack[Only]) -> "Listing[Wording]":
         """A provision in each version of its work, oldest first. The citation counts in the version in force."""

@@ -1,5 +1,6 @@
 """A provision through all the versions of its work, whatever numbers it had."""
 
+from collections.abc import Sequence
 from datetime import date
 from itertools import pairwise
 
@@ -53,7 +54,8 @@ async def history(view: View, written: str) -> list[Wording]:
     found = []
     for at, side in enumerate(sources):
         before = held.get(at - 1, [])
-        for each in held[at] or [None] * bool(before):
+        present: Sequence[Provision | None] = held[at] or ([None] if before else [])
+        for each in present:
             was = _origin(steps[at - 1], each, before) if before else None
             edits = steps[at - 1].edits_between(was, each) if was and each else []
             change = change_of(was, each, edits) if at else None

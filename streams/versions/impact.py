@@ -45,7 +45,7 @@ async def impact(view: View, old_id: str, new_id: str) -> list[Impact]:
     old, new = await laws.structure(old_id), await laws.structure(new_id)
     works = {(await view.held(doc_id)).details.work for doc_id in (old_id, new_id)}
     own = {old_id, new_id, *[each.doc_id for work in works if work for each in await view.members(work)]}
-    found = []
+    found: list[Impact] = []
     for each in await references.to_provision(everything, old_id, None):
         target = old.get(each.target_provision_id)
         if target and each.doc_id not in own and await laws.shown(each.doc_id):

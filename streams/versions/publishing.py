@@ -44,7 +44,7 @@ class Publisher:
             await asyncio.sleep(POLL_SECONDS)
 
     async def once(self, scope: Scope | None = None, is_patient: bool = False) -> None:
-        touched = defaultdict(list)
+        touched: dict[tuple[Scope, str], list[str]] = defaultdict(list)
         async for key, each in self._works.touched_in(scope):
             touched[each.scope, each.name] += [key] if each.due <= now() else []
         for (where, name), keys in touched.items():

@@ -1,6 +1,6 @@
 """Which piece of an old text became which of a new one, by their words and their order. Numbers decide nothing."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -44,11 +44,9 @@ def links(old: Sequence[Piece], new: Sequence[Piece]) -> list[Link]:
 def _identical(old: Sequence[Piece], new: Sequence[Piece]) -> dict[int, int]:
     """Wording that repeats, such as "Repealed", is paired by its order."""
     olds, news = (["\0".join(piece.keys) for piece in side] for side in (old, new))
-    in_old, in_new = defaultdict(list), defaultdict(list)
-    for places, side in ((in_old, olds), (in_new, news)):
-        for at, wording in enumerate(side):
-            places[wording].append(at)
-    same = {at[0]: in_new[wording][0] for wording, at in in_old.items() if len(at) == len(in_new[wording]) == 1}
+    in_old, in_new = Counter(olds), Counter(news)
+    places = {wording: j for j, wording in enumerate(news) if in_old[wording] == in_new[wording] == 1}
+    same = {i: places[wording] for i, wording in enumerate(olds) if wording in places}
     chain = in_order((i, j, 1) for i, j in same.items())
     taken = set(same.values())
     for (i, j), (next_i, next_j) in pairwise([(-1, -1), *chain, (len(old), len(new))]):

@@ -68,7 +68,7 @@ def _row(each: Difference) -> list[spreadsheets.Cell]:
         if edit.old_place and edit.new_place
     ]
     return [
-        *(place and place.pinpoint for place in places),
+        *(place.pinpoint if place else None for place in places),
         *(each.change, ", ".join(each.notes), "\n".join(edits), each.old_text, each.new_text),
         *(ranges(place.page_nums) if place else None for place in places),
     ]

@@ -12,7 +12,11 @@ from streams.text.scripts import UNSPACED
 _UNSEEN = "\u00ad\u200b-\u200f\u2060\ufeff"
 _LETTER = rf"[^\W\d_{UNSPACED}○]"
 _NUMERAL = f"[{CHINESE}万亿]"
-_MARKUP = re.compile(r"<!--[^<>]{0,200}-->|^[#>]++(?= )|(?<!\d)\*++|\*++(?!\d)|_{2,}+|[|•`]", re.MULTILINE)
+_MARKUP = re.compile(
+    r"<!--[^<>]{0,200}-->|</?(?:span|strong|em|br|[biu])\b[^<>]{0,200}>|\\(?=[-.()\[\]*_#])"
+    r"|^[#>]++(?= )|(?<!\d)\*++|\*++(?!\d)|_{2,}+|[|•`]",
+    re.MULTILINE,
+)
 _WORD = re.compile(
     rf"({_NUMERAL}(?:\s{{0,2}}{_NUMERAL})*+"
     r"|\d++(?:[.,．，]\d++)*+"

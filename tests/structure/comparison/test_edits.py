@@ -21,6 +21,7 @@ def changed(old, new):
         ("处三\n十日以下拘\n留", "处三十日以下拘留"),
         ("第\u2f00款的\u2f08员", "第一款的人员"),
         ("**Note** a re\u00adfund\n- in cash", "Note a refund\n• in cash"),
+        ('1\\. <span class="term">Fees</span> apply', "1. Fees apply"),
         ("10 000 euros in 20\n08", "10000 euros in 2008"),
         ("cafe\u0301", "caf\u00e9"),
     ],

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from streams.structure.comparison.pairs import compare
+from streams.structure.comparison.words import words
 from tests.support.versions import ANIMALS, FINES, LUGGAGE, REFUNDS, SCOPE, TICKETS, changes, law, version
 
 ALL = [SCOPE, TICKETS, REFUNDS, LUGGAGE, ANIMALS, FINES]
@@ -67,3 +68,19 @@ def test_articles_are_followed_through_any_reordering(old, new):
     expected = {(f"Article {old.index(each) + 1}", f"Article {new.index(each) + 1}") for each in {*old} & {*new}}
     assert {(a, b) for a, b, _, _ in found if a and b} == expected
     assert len(found) == len({*old, *new})
+
+
+SENTENCES = st.lists(st.sampled_from(" ".join(ALL).split()), min_size=3, max_size=30).map(" ".join)
+
+
+@settings(max_examples=40)
+@given(*[st.lists(st.tuples(st.sampled_from(ALL), SENTENCES).map(" ".join), min_size=2, max_size=4)] * 2)
+def test_applying_the_edits_to_an_old_clause_gives_the_new_one(old_articles, new_articles):
+    old, new = law(*old_articles), law(*new_articles)
+    for pair in compare(version(old), version(new)):
+        if pair.old and pair.new:
+            made = old[: pair.old.end_pos]
+            for edit in reversed(pair.edits):
+                made = f"{made[: edit.old_start]} {new[edit.new_start : edit.new_end]} {made[edit.old_end :]}"
+            made = made[pair.old.start_pos :].replace(pair.old.pinpoint or "", pair.new.pinpoint or "", 1)
+            assert words(made).keys == words(new[pair.new.start_pos : pair.new.end_pos]).keys

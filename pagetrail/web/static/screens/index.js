@@ -6,6 +6,7 @@ export const SCREENS = {
   ask: { title: "Ask", load: () => import("./ask/ask.js") },
   documents: { title: "Documents", load: () => import("./documents/documents.js") },
   document: { title: "Document", under: "documents", load: () => import("./document/document.js") },
+  compare: { title: "Comparison", under: "documents", load: () => import("./compare/compare.js") },
   graph: { title: "Graph", load: () => import("./graph/graph.js") },
   rows: { title: "Rows", load: () => import("./rows.js") },
   monitor: { title: "Monitor", admin: true, load: () => import("./monitor/monitor.js") },

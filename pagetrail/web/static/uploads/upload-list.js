@@ -8,6 +8,7 @@ import { useStore } from "../core/store.js";
 import { html, submitting, useEffect, useState, Words } from "../core/ui.js";
 import { Badge } from "../parts/states.js";
 import { isFinished, Notes, Progress, StateBadge } from "../parts/status.js";
+import { Suggestion } from "../parts/suggestion.js";
 import { fits, FlowPicker, usable, useFlows } from "./flows.js";
 import { dismiss, resend, uploads } from "./queue.js";
 
@@ -35,7 +36,7 @@ function Sent({ upload }) {
   const href = status.live_run_id ? link("document", { id: status.doc_id }) : undefined;
   return html`
     <${Item} upload=${upload} badge=${html`<${StateBadge} status=${status} />`} href=${href}>
-      <${Progress} status=${status} /><${Notes} status=${status} />
+      <${Progress} status=${status} /><${Notes} status=${status} /><${Suggestion} status=${status} />
     <//>
   `;
 }

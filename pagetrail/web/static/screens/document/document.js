@@ -8,6 +8,7 @@ import { CopyLink } from "../../parts/controls.js";
 import { DocumentActions } from "../../parts/document-actions.js";
 import { Empty, Loaded } from "../../parts/states.js";
 import { Attributes, isFinished, Notes, Progress, StateBadge, tokens } from "../../parts/status.js";
+import { Suggestion } from "../../parts/suggestion.js";
 import { uploads } from "../../uploads/queue.js";
 import { UploadList } from "../../uploads/upload-list.js";
 import { Reader } from "./reader.js";
@@ -26,6 +27,7 @@ function Head({ status, params }) {
         <div class="buttons"><${Words} tag="h1">${status.title}<//><${StateBadge} status=${status} /></div>
         <${Words} tag="p" class="muted">${about.join(" · ")}<//>
         <${Attributes} status=${status} /><${Progress} status=${status} /><${Notes} status=${status} />
+        <${Suggestion} status=${status} />
       </div>
       <div class="buttons">
         ${
