@@ -22,6 +22,7 @@ class AsyncProvisions(OfCollection):
         from streams.documents.provisions.citing import provisions
 
         view = self._pipeline.view(self._scope)
+        await view.warn_unless_in_force(doc_id)
         return Listing(await provisions(view, doc_id, divisions), [view])
 
     async def provision(self, doc_id: str, provision_id: str) -> "CitedProvision":

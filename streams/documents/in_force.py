@@ -60,11 +60,11 @@ def verdict(work: str, member: Member, members: Sequence[Member], day: date) -> 
 def _caution(work: str, member: Member, members: Sequence[Member], day: date) -> str | None:
     name, state = member.doc_id, standing(member, members, day)
     if state == "not_yet_in_force":
-        return f"{name} is not yet in force on {day}: it takes effect on {member.effective}."
+        return f"{name} is not yet in force: it takes effect on {member.effective}."
     if later := successor(member, members, day):
-        return f"{name} is superseded on {day}: {later.doc_id} took effect on {later.effective}."
+        return f"{name} is superseded: {later.doc_id} took effect on {later.effective}."
     if state == "repealed":
-        return f"{name} is not in force on {day}: it ended on {member.until}."
+        return f"{name} is no longer in force: it ended on {member.until}."
     if not member.effective:
         return f"{name} is a version of {work!r} with no effective date, so it may not be in force on {day}."
     for each in members:

@@ -89,6 +89,11 @@ class View:
         day = self.selection.as_of or date.today()
         return in_force.verdict(work, Member.of(doc_id, entry), await self.members(work), day)
 
+    async def warn_unless_in_force(self, doc_id: str) -> None:
+        """For a document that is read by its name."""
+        if caution := (await self.standing(doc_id, await self.held(doc_id))).caution:
+            self.warn(caution)
+
     async def _admits(self, doc_id: str, entry: DocumentEntry) -> bool:
         doc_ids, where, day = self.selection
         if (doc_ids is not None and doc_id not in doc_ids) or not where.admits(entry.details.attributes):
@@ -187,7 +192,7 @@ class View:
         """Warns of a collection or attribute that may be mistyped. Raises NotFound for a document that is."""
         for doc_id in sorted(self.selection.doc_ids or ()):
             await self.live(doc_id)
-            await self._admits(doc_id, await self.held(doc_id))  # For what it has to say of a version out of force.
+            await self.warn_unless_in_force(doc_id)
         if await self.collection():
             for comparison in self.selection.where.comparisons():
                 await self._doubt(comparison)

@@ -88,7 +88,7 @@ async def test_words_stay_text_in_every_saved_comparison(laws):
     assert (cell.data_type, cell.value[:2]) == ("s", "=S")
     page = html.fromstring(await laws.diff_file("a", "b", "html"))
     assert not page.xpath("//script | //b | //*[@src or @href]")
-    assert "new" in page.xpath("//td/ins/text()")
+    assert page.xpath("//td/ins/text()") == ["<script>new</script>"]
     with pytest.raises(UsageError):
         await laws.diff_file("a", "b", "pdf")
 

@@ -44,6 +44,7 @@ async def test_a_named_version_is_read_and_says_how_it_stands(ferries):
     hits = await ferries.search("fine", doc="a")
     assert {hit.doc_id for hit in hits} == {"a"}
     assert "a is superseded" in hits.warnings[0]
+    assert (await ferries.provisions("a")).warnings == hits.warnings[:1]
     with notices.collecting() as told:
         assert await (await ferries.document("c")).text() == THIRD
     assert "takes effect on 2999-01-01" in told[0]
