@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from streams.feeds import Found, Watcher
 
+from streams.documents.feeds import Found, Watcher
 from tests.support.cluster import BUCKET, s3_resource
 from tests.support.commands import Command
 
