@@ -7,6 +7,7 @@ Their structure parts are made and stored as ingest does it; nothing is embedded
 """
 
 import asyncio
+import logging
 import statistics
 import sys
 import tempfile
@@ -106,5 +107,6 @@ async def main(home: Path, count: int) -> None:
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)  # Each citation that names no law would warn that there are more.
     with tempfile.TemporaryDirectory() as folder:
         asyncio.run(main(Path(folder), int(sys.argv[1]) if sys.argv[1:] else 1000))
