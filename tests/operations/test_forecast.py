@@ -5,8 +5,9 @@ from streams.operations.monitor.forecast import Forecast, Progress
 def test_time_left_counts_the_documents_that_no_stage_has_begun():
     forecast = Forecast()
     forecast.add(0, {"short": Progress(10, 4), "long": Progress(300, 0)})
+    forecast.add(20 * SECOND, {"short": Progress(10, 4), "long": Progress(300, 0)})
     assert forecast.seconds_left is None
-    forecast.add(5 * SECOND, {"long": Progress(300, 4), "new": Progress(100, 0)})
+    forecast.add(25 * SECOND, {"long": Progress(300, 4), "new": Progress(100, 0)})
     assert forecast.seconds_left == (296 + 100) / 2
 
 

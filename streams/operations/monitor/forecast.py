@@ -46,7 +46,10 @@ class Forecast:
             self._done.clear()
         ended = sum(each.pages for run_id, each in self.runs.items() if run_id not in runs)
         gain = ended + sum(each.done for each in runs.values()) - sum(each.done for each in self.runs.values())
-        self._done.append((at, self._done[-1][1] + gain if self._done else 0))
+        done = self._done[-1][1] + gain if self._done else 0
+        if not done:  # The wait for a first result, as while a model loads, is no part of the pace.
+            self._done.clear()
+        self._done.append((at, done))
         while len(self._done) > 2 and at - self._done[1][0] >= WINDOW:
             self._done.popleft()
         self.runs = runs

@@ -80,6 +80,13 @@ def test_a_reference_is_previewed_and_followed_and_its_target_lists_what_cites_i
     expect(page.get_by_text("This document has no “Article 77”.")).to_be_visible()
 
 
+def test_a_list_of_references_offers_each_target(server, page):
+    visit(page, server, "document", id="en", at="art_9")
+    link(page, "Article 5 or Article 7").click()
+    page.get_by_role("region", name="Cites").get_by_role("link", name="Article 7").click()
+    expect(page.locator(".provision-bar strong")).to_have_text("Article 7")
+
+
 def test_a_real_chinese_law_is_searched_cited_and_read(corpus, server, own, here, page):
     law = corpus / "pdf" / "zh_labor_contract_law_2012.pdf"
     own.ingest(law.name, law.read_bytes(), id="labour", flow="search-only")

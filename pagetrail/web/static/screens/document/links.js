@@ -39,11 +39,13 @@ const TermPreview = ({ term }) => html`
   <${Words} class="excerpt">${flowed(term.definition)}<//>
 `;
 
-/** A list such as "Articles 6 to 9" has one span, so it is one link, to its first target. */
+/** A list such as "Articles 6 to 9" has one span, so it is one link, which opens the tab that lists its targets. */
 function referenceLink([first, ...others]) {
   const preview = () => html`<${TargetPreview} first=${first} others=${others} />`;
   const kind = first.broken ? "broken" : first.target_doc_id ? "reference" : "absent";
-  return { ...first.evidence[0], kind, label: first.evidence[0].quote, href: targetLink(first), preview };
+  const [cited] = first.evidence;
+  const href = others.length ? link("document", { ...spanOf(cited), tab: "references" }) : targetLink(first);
+  return { ...cited, kind, label: cited.quote, href, preview };
 }
 
 function termLinks(docId, term) {

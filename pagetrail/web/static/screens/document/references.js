@@ -60,8 +60,8 @@ export function References({ status, params, provision, references = [], terms =
   const term = (each) =>
     html`<${Entry} href=${definitionLink(status.doc_id, each)} title=${each.term} note=${flowed(each.definition)} />`;
   return html`
-    <${CitedBy} status=${status} provision=${provision} params=${params} />
     <${Group} title="Cites" entries=${[...targets].map(target)} />
+    <${CitedBy} status=${status} provision=${provision} params=${params} />
     <${Group} title="Defined terms" entries=${used.map(term)} />
   `;
 }
