@@ -89,8 +89,7 @@ class Pipeline:
 
     async def publish_changes(self, scope: Scope | None = None) -> None:
         """Embedded, brings provision changes up to date. On a cluster the workers do."""
-        is_embedded = self.services.settings.runner == "embedded"
-        if is_embedded and await anext(self.services.catalog.works.touched_in(scope), None):
+        if self.services.settings.runner == "embedded" and await self.services.catalog.works.any_touched(scope):
             await self.publisher.once(scope)
 
     async def work(self, stages: "Sequence[Stage]") -> None:

@@ -72,6 +72,9 @@ class Works:
         """With None, in every collection."""
         return self.touched.scan(ALL, prefix=scope_key(scope) if scope else "")
 
+    async def any_touched(self, scope: Scope | None) -> bool:
+        return await anext(self.touched_in(scope), None) is not None
+
     async def known(self, scope: Scope) -> AsyncIterator[Work]:
         """The works of a collection whose members are up to date."""
         touched = {each.name async for _, each in self.touched_in(scope)}

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import NamedTuple
 
 CSV = "text/csv; charset=utf-8"
@@ -22,7 +23,7 @@ class Link(NamedTuple):
     url: str
 
 
-Cell = str | int | float | bool | Link | None
+Cell = str | int | float | bool | date | Link | None
 
 
 def shown(value: Cell) -> str:
