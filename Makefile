@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SERVERS := $(BIN)/python -m scripts.servers
+QUICK := tests/api/test_public.py tests/documents tests/extraction tests/flows tests/stages tests/structure tests/text
 
-.PHONY: install demo up down wipe model test fuzz chaos lint
+.PHONY: install demo up down wipe model check test fuzz chaos lint
 
 install: .venv/.installed
 
@@ -29,6 +30,9 @@ down wipe: install
 
 model: install
 	$(BIN)/python -m scripts.local_model
+
+check: lint
+	PAGETRAIL_CORPUS=/nonexistent $(BIN)/pytest --numprocesses 2 --dist loadfile --quiet -m 'not chaos and not servers' $(QUICK)
 
 test: install
 	$(SERVERS) run $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --durations 15

@@ -3,15 +3,18 @@
 import asyncio
 import os
 import random
+import resource
 import shutil
 import time
 from contextlib import asynccontextmanager
 
+import psutil
 import pytest
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 
 from streams.documents.status import statuses
-from streams.engine.kafka.topics import CHANGELOG
+from streams.engine.kafka.topics import CHANGELOG, Admin
+from streams.names import now
 from streams.operations.dead_letters import DeadLetters
 from streams.pipeline import open_pipeline
 from streams.search.hits import search
@@ -40,6 +43,8 @@ def small_files(count):
 
 
 THREE_RANGES = {"long.pdf": pdf(*law(0, 34))}
+WATCHFUL = {"interval_seconds": 5, "stall_seconds": 100}
+"""Only upkeep can resume a run whose messages Kafka has lost."""
 
 
 class Trial:
@@ -47,16 +52,24 @@ class Trial:
         self.site, self.pipeline, self.model = site, pipeline, model
         self._folder, self._flow, self._files = folder, flow, {}
 
-    async def send(self, files):
+    async def send(self, files, timestamp=None):
         self._files |= files
         for name, data in files.items():
-            await produce(self.pipeline, SCOPE, name, data, flow=self._flow)
+            await produce(self.pipeline, SCOPE, name, data, timestamp, flow=self._flow)
 
     async def under_load(self, files):
         """Returns while the files are being worked on."""
         calls = len(self.model.calls)
         await self.send(files)
         await eventually(lambda: len(self.model.calls) > calls)
+
+    async def admitted(self):
+        """Returns once no file is only on the documents topic."""
+
+        async def all_are_known():
+            return len([each async for each in statuses(self.pipeline.view(SCOPE))]) == len(self._files)
+
+        await eventually(all_are_known)
 
     async def settled(self, seconds=240):
         await all_finished(self.pipeline, SCOPE, len(self._files), seconds)
@@ -185,6 +198,23 @@ async def test_a_server_is_killed_and_restarted_under_load(cluster, own_cluster,
 
 
 @chaos
+async def test_kafka_loses_its_data_under_load(cluster, own_cluster, tmp_path):
+    kafka = own_cluster.kafka
+    await asyncio.to_thread(kafka.start)
+    async with trial_on(cluster.ports._replace(kafka=kafka.port), tmp_path, upkeep=WATCHFUL) as trial:
+        trial.model.delay = 1.0
+        trial.site.worker()
+        await trial.under_load(small_files(12))
+        await trial.admitted()
+        await asyncio.to_thread(kafka.wipe)
+        await asyncio.to_thread(kafka.start)
+        await trial.ends_as_a_clean_run()
+        async with Admin(trial.site.settings.kafka) as admin:
+            assert await admin.faults() == []
+            assert {len(lag) for name, lag in (await admin.lag()).items() if name == "decoder"} == {2}
+
+
+@chaos
 async def test_a_rebalance_during_an_outage_of_the_database(cluster, own_cluster, tmp_path):
     cassandra = own_cluster.cassandra
     await asyncio.to_thread(cassandra.start)
@@ -198,6 +228,25 @@ async def test_a_rebalance_during_an_outage_of_the_database(cluster, own_cluster
         first.stop()
         await asyncio.to_thread(cassandra.start)
         await trial.ends_as_a_clean_run()
+
+
+async def _hang(process):
+    process.suspend()
+    try:
+        await asyncio.sleep(12)  # Longer than a worker's session.
+    finally:
+        process.resume()
+
+
+async def _fill_disk(pid):
+    """A cap on the size of files fails every write, as a full disk does."""
+    before = resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+    await asyncio.sleep(5)
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
+
+
+SKEWS = {"clock ahead": 30 * 60 * 10**6, "clock behind": -30 * 60 * 10**6}
+"""Of the producer, in microseconds."""
 
 
 class Faults:
@@ -221,31 +270,41 @@ class Faults:
             self._trial.model.down = True
             await asyncio.sleep(3)
             self._trial.model.down = False
-        else:
+        elif kind == "worker hangs":
+            await _hang(psutil.Process(self._chance.choice(self._workers).process.pid))
+        elif kind.endswith(" hangs"):
+            await _hang(self._servers[kind.removesuffix(" hangs")].process())
+        elif kind == "disk full":
+            await _fill_disk(self._chance.choice(self._workers).process.pid)
+        elif kind == "topics lost":
+            await self._trial.admitted()
+            await asyncio.to_thread(self._servers["kafka"].wipe)
+            await asyncio.to_thread(self._servers["kafka"].start)
+        elif kind not in SKEWS:
             await asyncio.to_thread(self._servers[kind].kill)
             await asyncio.to_thread(self._servers[kind].start)
 
 
 KINDS = [
-    *["worker killed", "kafka", "model down", "s3", "cassandra", "worker stopped", "worker killed", "model down"],
-    *["kafka", "worker killed", "s3", "model down", "worker killed", "milvus", "worker killed"],
+    *["worker killed", "topics lost", "disk full", "clock ahead", "worker hangs", "s3 hangs", "kafka", "model down"],
+    *["cassandra hangs", "s3", "clock behind", "kafka hangs", "cassandra", "worker stopped", "milvus", "milvus hangs"],
 ]
 
 
 @chaos
-@pytest.mark.timeout(3600)
-async def test_three_hundred_documents_outlast_thirty_faults(own_cluster, tmp_path, capsys):
+@pytest.mark.timeout(4 * 3600)
+async def test_documents_outlast_many_faults(own_cluster, tmp_path, capsys):
     """Ten documents are sent before each fault. The time to recover runs from its end until all ten are done."""
-    rounds = int(os.environ.get("PAGETRAIL_TEST_FAULTS", "30"))
+    rounds = int(os.environ.get("PAGETRAIL_TEST_FAULTS", "200"))
     await asyncio.to_thread(own_cluster.up, "kafka", "cassandra", "s3", "milvus")
     chance, files, recovery = random.Random(6), [*small_files(10 * rounds).items()], {}
-    async with trial_on(own_cluster.ports, tmp_path, kafka={"partitions": 4}) as trial:
+    async with trial_on(own_cluster.ports, tmp_path, kafka={"partitions": 4}, upkeep=WATCHFUL) as trial:
         trial.model.delay = 0.2
         faults = Faults(trial, own_cluster.servers, chance)
         await trial.site.staffed(2)
         for number in range(rounds):
             kind = KINDS[number % len(KINDS)]
-            await trial.send(dict(files[10 * number : 10 * number + 10]))
+            await trial.send(dict(files[10 * number : 10 * number + 10]), now() + SKEWS.get(kind, 0))
             await asyncio.sleep(chance.uniform(0, 1))
             await faults.strike(kind)
             ended = time.monotonic()

@@ -136,3 +136,14 @@ async def test_many_writers_at_once_lose_nothing(vectors):
     points = [point(f"p{number}", number / 4, "word") for number in range(300)]
     await asyncio.gather(vectors.upsert(SPACE, points[:260]), *[vectors.upsert(SPACE, [each]) for each in points[260:]])
     assert sorted(await both(vectors, limit=1000)) == sorted(names(points))
+
+
+async def test_a_run_is_counted_and_read_back_whole(vectors):
+    assert (await vectors.holds(SPACE, "run1", 1), await vectors.of_run(SPACE, "run1")) == (False, [])
+    own = [point(f"p{number:03d}", number) for number in range(150)]
+    await vectors.upsert(SPACE, [*own, point("other", run="run2")])
+
+    assert [await vectors.holds(SPACE, "run1", count) for count in (150, 151)] == [True, False]
+    found = sorted(await vectors.of_run(SPACE, "run1"), key=lambda match: match.id)
+    assert [(match.id, match.payload) for match in found] == [(each.id, each.payload) for each in own]
+    assert [*found[60].vector] == pytest.approx(at(60), abs=0.01)

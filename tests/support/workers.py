@@ -132,12 +132,12 @@ async def drained(pipeline, *stages):
     await eventually(is_drained)
 
 
-async def produce(pipeline, scope, name, data, **fields):
+async def produce(pipeline, scope, name, data, timestamp=None, **fields):
     """Submits through the documents topic, with the name as the id, and tries again through an outage."""
     record = Submission(name=name, id=name, user=scope.user, collection=scope.collection, data=data, **fields)
 
     async def is_sent():
-        await pipeline.runner.send([Message("documents", name.encode(), codec.encode(record))])
+        await pipeline.runner.send([Message("documents", name.encode(), codec.encode(record), timestamp=timestamp)])
         return True
 
     await eventually(is_sent)
