@@ -5,7 +5,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from streams.structure.citations.addresses import Phrase
-from streams.structure.citations.english import SPACE
+from streams.structure.citations.english_lists import SPACE
 from streams.structure.citations.laws import ZH_KIND, Law, laws, with_short_name
 from streams.structure.citations.names import name_key
 from streams.structure.wording import plain

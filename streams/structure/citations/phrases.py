@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from streams.structure.citations import chinese, english
 from streams.structure.citations.addresses import Phrase
+from streams.structure.citations.english_lists import is_quantity
 from streams.structure.citations.laws import CODE
 from streams.structure.citations.owners import Owner, Owners
 from streams.structure.clause_ids import BARE
@@ -44,5 +45,5 @@ def cited(text: str, owners: Owners, limit: Callable[[int], int]) -> Iterator[Ci
         owner = owners.of(phrase, bool(begins["chinese"]))
         position = max(position, owner.end_pos if owner else phrase.end_pos)
         is_bare = bool(begins["bare"]) or begins["part"] is not None
-        if not (is_bare and english.is_quantity(text, phrase.end_pos)):
+        if not (is_bare and is_quantity(text, phrase.end_pos)):
             yield Cited(phrase, owner, is_bare)
