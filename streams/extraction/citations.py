@@ -25,8 +25,9 @@ class Citations:
 
     def target(self, reference: Reference) -> Provision | None:
         """The document's own clause, recital, annex or heading that it names, or names a part of."""
-        found = self._by_id.get(reference.target_id or "")
-        return [*self._locator.tree.lineage(found)][-1] if found else reference.address and self.held(reference.address)
+        if found := self._by_id.get(reference.target_id or ""):
+            return [*self._locator.tree.lineage(found)][-1]
+        return self.held(reference.address) if reference.address else None
 
     def held(self, address: Address) -> Provision | None:
         return self._locator.find(Address(address.head, address.word, address.number, (), address.within))
