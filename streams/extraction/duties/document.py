@@ -77,7 +77,9 @@ class Document:
         """Without recitals."""
         at, tree = self._prose.position, self.tree
         parts = [
-            Part(at(each.start_pos), at(each.end_pos), len([*tree.lineage(each)]), at(each.text_pos))
+            Part(
+                at(each.start_pos), at(each.end_pos), len([*tree.lineage(each)]), at(each.text_pos), bool(each.lead_in)
+            )
             for each in tree.provisions
         ]
         paragraph: list[Sentence] = []

@@ -30,6 +30,10 @@ class Limits:
     exceptions: tuple[Span, ...] = ()
     deadlines: tuple[Span, ...] = ()
 
+    @property
+    def length(self) -> int:
+        return sum(end - start for start, end in (*self.conditions, *self.exceptions, *self.deadlines))
+
     def __add__(self, other: Self) -> "Limits":
         return Limits(
             self.conditions + other.conditions, self.exceptions + other.exceptions, self.deadlines + other.deadlines

@@ -15,7 +15,7 @@ from streams.structure.provisions.tree import Provision
 _EXEMPTS = re.compile(
     r"\b(?:(?:shall|will|does|do) not apply|(?:shall not be|is not|are not) (?:required|applicable))\b"
 )
-_ZH_EXEMPTS = re.compile(r"不适用|不受(?=.{2,30}限制)")
+_ZH_EXEMPTS = re.compile(r"不适用(?![^，。]*的，)|不受(?=.{2,30}限制)")
 _DEROGATES = re.compile(
     r"(?:By (?:way of )?derogation from|Notwithstanding|Despite|As an exception to) [^;:]{1,120}?, "
 )
@@ -53,6 +53,8 @@ def _exempted(document: Document, sentence: Sentence, before: Sentence | None) -
         yield from (each for each in within if here and here[0].start_pos < each.start_pos < here[0].end_pos)
     if found := _EXEMPTS.search(text, start, end):
         start, end = subject(text, start, found.start()).words
+        if " which " in text[start:end]:  # The verb is that of a clause within the subject.
+            return
     elif found := _ZH_EXEMPTS.search(text, start, end):
         start = max(text.rfind("，", start, found.start()) + 1, start)
     else:
@@ -62,8 +64,14 @@ def _exempted(document: Document, sentence: Sentence, before: Sentence | None) -
         yield from (each.target for each in cited)
     elif lineage and (this := _THIS.search(text, start, end)):
         yield lineage[-1] if this["clause"] or this["tiao"] else lineage[max(len(lineage) - 2, 0)]
-    elif before and _JUST_SAID.match(text, start, end):
-        yield before
+    elif _JUST_SAID.match(text, start, end):
+        yield from [before] if before else _paragraph_before(document, lineage)
+
+
+def _paragraph_before(document: Document, lineage: list[Provision]) -> Sequence[Provision]:
+    if len(lineage) < 2:
+        return []
+    return [each for each in document.tree.children(lineage[1]) if each.start_pos < lineage[0].start_pos][-1:]
 
 
 def exceptions(document: Document, paragraph: Sequence[Sentence]) -> Iterator[Note]:

@@ -12,6 +12,7 @@ from streams.extraction.glossary import Glossary
 from streams.extraction.patterns.prose import is_chinese
 from streams.extraction.spelling import tidy
 from streams.records import Passage, Term
+from streams.structure.wording import TAG
 from streams.text.scripts import TIGHT_SPACE
 
 _PREDICATES: dict[Kind, tuple[str, str]] = {
@@ -26,6 +27,8 @@ _OF_A_DUTY = re.compile(
 
 
 def one_line(text: str) -> str:
+    """Without line breaks, or the tags that a Markdown file may have."""
+    text = TAG.sub("", text)
     return TIGHT_SPACE.sub("", tidy(text)) if "\n" in text else text
 
 

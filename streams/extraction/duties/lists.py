@@ -11,6 +11,7 @@ from streams.extraction.patterns.prose import Span
 
 LONGEST_SENTENCE = 4000
 """A longer one gives no duty, and is listed for review."""
+_DEFINES = re.compile(r"(?<!by )\bmeans\b(?! of)|是指")
 IN_THAT_CASE = re.compile(
     r"In (?:such(?: an?)?|that|those|this) (?:case|event|circumstance)|在?(?:此|这种|该)情[况形]下"
 )
@@ -55,7 +56,8 @@ class Reader:
             for each in self._own(sentence.closing, Context(party, outer.limits + listed)):
                 yield replace(each, span=(sentence.start, each.span[1]))
         role = grammar.role(words, given.limits)
-        if sentence.closing or (role.limit and role.limit[0] > sentence.start):
+        is_condition = role.limit and role.limit[0] > sentence.start
+        if sentence.closing or is_condition or _DEFINES.search(self._text, *words):
             yield from self._later_sentences(sentence, Context(party, outer.limits))
             return
         for item in sentence.items:

@@ -15,6 +15,8 @@ _LEADS_IN = re.compile(
     r"(?:[:：—–]|[ a-z]-|,|\b(?:shall|must|may|not|to|if|where|unless|that|of|for|be)|as follows\.) ?$"
 )
 _STANDS_ALONE = re.compile(r"For (?:the )?purposes|Notwithstanding|(?:The|An?) [^,;:]{1,80} (?:shall|must|may) ")
+_ONLY_A_LABEL = re.compile(r"(?:\d{1,3}\.){1,4}[a-z]{1,4}(?:\.[a-z]{1,4})?\n")
+_GOES_ON = re.compile(r"(?:[;；,]|[;,] (?:and|or))\s*$")
 _DEEPEST = 12
 
 
@@ -26,6 +28,7 @@ class Part(NamedTuple):
     depth: int
     words: int
     """Where its words begin, behind its number and heading."""
+    is_item: bool
 
 
 @dataclass
@@ -91,8 +94,9 @@ def _blocks(text: str, parts: Sequence[Part]) -> Iterator[_Block]:
             level = next((at for at, each in enumerate(styles) if each[:1] == style[0]), len(styles))
             styles = [*styles[:level], style]
         words = max([words, start, *[part.words for part in around]])
-        if text[start:end].strip():
-            yield _Block(min(words, end), end, (around[-1].depth if around else 0) + len(styles), marker is not None)
+        if text[start:end].strip() and not _ONLY_A_LABEL.fullmatch(text, start, end):
+            is_item = marker is not None or (start in starts and bool(around) and around[-1].is_item)
+            yield _Block(min(words, end), end, (around[-1].depth if around else 0) + len(styles), is_item)
 
 
 class _Reader:
@@ -122,6 +126,8 @@ class _Reader:
         block = self._blocks[self._at]
         self._at += 1
         found, first = self._split(block), self._next()
+        if found and first and not first.is_item and self._text[found[-1].end - 1] in ":：—":
+            self._unmarked_list(found[-1], block.depth)
         if not (found and first and first.is_item and first.depth >= block.depth + block.is_item):
             return found
         last = found[-1]
@@ -141,6 +147,21 @@ class _Reader:
                 if block.depth == depth or not lead_in.items:
                     lead_in.items.append([])
                 lead_in.items[-1] += found
+
+    def _unmarked_list(self, lead_in: Sentence, depth: int) -> None:
+        """Lines that end in a semicolon or a comma, and the one after them."""
+        goes_on = False
+        while (block := self._next()) and block.depth == depth and not block.is_item:
+            before, goes_on = (
+                goes_on,
+                _GOES_ON.search(self._text, max(block.start, block.end - 9), block.end) is not None,
+            )
+            if not ((before or goes_on) and (found := self._split(block))):
+                return
+            self._at += 1
+            lead_in.items.append(found)
+            if not goes_on:
+                return
 
     def _has_ended(self, lead_in: Sentence) -> bool:
         """Whether a list that goes on with semicolons has come to its full stop."""

@@ -59,7 +59,7 @@ def _modal(extraction: ChunkExtraction, sentence: Span, kind: Kind, action: Word
     start, end, said = max(before) if before else min(found)
     if said != kind and {said, kind} != {"may", "right"}:
         raise Rejected(f"The text says {content[start:end]!r}, which is not of the kind {kind}.")
-    if " " not in content[start:end].removesuffix(" not") and binds_nobody(content, end + 1, sentence[1]):
+    if " " not in content[start:end].removesuffix(" not") and binds_nobody(content, end + 1, sentence[1], kind):
         raise Rejected("The sentence binds nobody.")
     return Words(content[start:end], offset + start, offset + end)
 

@@ -1,4 +1,4 @@
-"""A text as the patterns read it: unwrapped, without emphasis marks, and cut into sentences."""
+"""A text as the patterns read it: unwrapped, without emphasis marks and tags, and cut into sentences."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from streams.structure.clause_ids import CHINESE_CLAUSE, CHINESE_DIVISION, NAMED_CLAUSE
+from streams.structure.wording import TAG
 from streams.text.numerals import CHINESE
 from streams.text.scripts import HAN, is_tight
 
@@ -24,8 +25,8 @@ _ITEM = re.compile(ITEM)
 _OPENS = re.compile(rf"{ITEM}|{_NUMBER}|[#|]|{CHINESE_DIVISION}")
 _SAME_LETTERS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
 _NOISE = re.compile(
-    r"(?=[\s#*_\u00ad\u200b\ufeff])(?! [^\s#])(?:(?:\s|^#{1,6} |(?<=\n)#{1,6} ){2,}|[^\S ]|^#{1,6} |\*{1,3}|__"
-    r"|[\u00ad\u200b\ufeff])"
+    r"(?=[\s#*_<\u00ad\u200b\ufeff])(?! [^\s#])(?:(?:\s|^#{1,6} |(?<=\n)#{1,6} ){2,}|[^\S ]|^#{1,6} |\*{1,3}|__"
+    rf"|[\u00ad\u200b\ufeff]|{TAG.pattern})"
 )
 _GOES_ON = re.compile(r"(?:[,，、]|\b(?:the|an?|of|to|in|by|for|with|under|that|this|shall|must|may|means|not))$")
 _NEW_SENTENCE = re.compile(r"(?:The|An?|This|Where|When|If|In|For|Each|Any|No) |[\"“‘']")
@@ -80,6 +81,8 @@ def _wrapped(text: str, start: int, end: int) -> bool:
 
 def _instead(text: str, start: int, end: int) -> str:
     found = text[start:end]
+    if found[0] == "<":
+        return ""
     if "\n" not in found:
         return " " * any(map(str.isspace, found)) * (start > 0)
     if not _wrapped(text, start, end):

@@ -33,6 +33,10 @@ LISTS = {
     "Where—\n(a) a box is lost; and\n(b) its owner asks,\n\nthe keeper shall search.": [
         "the keeper | must | search | if: Where— (a) a box is lost; and (b) its owner asks"
     ],
+    "The keeper shall:\n\ncount the boxes;\n\nlock up.\nIt is late.": [
+        "The keeper | must | count the boxes",
+        "The keeper | must | lock up",
+    ],
     "读者不得有下列行为：\n（一）涂改档案；\n（二）拍照，但经同意的除外。": [
         "读者 | must_not | 有下列行为 > 涂改档案",
         "读者 | must_not | 有下列行为 > 拍照 | not if: 但经同意的除外",

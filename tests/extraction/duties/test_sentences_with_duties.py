@@ -44,6 +44,7 @@ ENGLISH = {
         "The keeper | must | give information | if: if a court asks"
     ],
     "The keeper shall name the place where it lies.": ["The keeper | must | name the place where it lies"],
+    "The <b>Keeper</b> shall not, during a flood, leave.": ["The <b>Keeper | must_not | during a flood, leave"],
     "The keeper shall reply by 1 May 2030.": ["The keeper | must | reply by 1 May 2030 | by: by 1 May 2030"],
     "The keeper shall sign. The list shall be in ink.": [
         "The keeper | must | sign",
@@ -73,6 +74,8 @@ CHINESE = {
     ],
     "保管人收取的费用不得高于成本。": ["- | must_not | 保管人收取的费用不得高于成本"],
     "档案信息处理者应当保密。": ["档案信息处理者 | must | 保密"],
+    "除登记外，收到申请的部门还应当公告。": ["收到申请的部门 | must | 公告"],
+    "禁止持有钥匙的人员进入库房。保管人应当在场。": ["持有钥匙的人员 | must_not | 进入库房", "保管人 | must | 在场"],
     "目录应当由保管人编制。": ["保管人 | must | 目录应当由保管人编制"],
     "读者要求复制的，应当准许。": ["- | must | 准许 | if: 读者要求复制的"],
 }

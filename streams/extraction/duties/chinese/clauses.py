@@ -18,7 +18,7 @@ MODAL = re.compile(
 LISTED = re.compile("下列|以下|如下")
 _CLAUSE = re.compile(r"(?:[^，,：:。\n]|(?<=\d),(?=\d))+")
 _OPENING = re.compile(r"(?:但是?|并且?|而且|且|同时|则|否则|或者|其中| )*")
-_REPORTED = re.compile(r"(?:认为|发现|知道|证明).{0,12}$|[自按有]$|(?<![照据的])[规约]定$|是指|所称")
+_REPORTED = re.compile(r"(?:认为|发现|知道|证明).{0,12}$|[自按有]$|作出$|(?<![照据的])[规约]定$|是指|所称")
 """Before a modal, these make it part of what somebody thinks or states, as in 认为应当考虑的因素."""
 
 

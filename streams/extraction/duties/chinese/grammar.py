@@ -13,7 +13,7 @@ from streams.extraction.patterns.prose import Span, scan
 _KINDS: dict[str, Kind] = {"must": "must", "must_not": "must_not", "may": "may", "right": "right"}
 _PLAINLY_BINDING = ("应当", "不得", "必须", "禁止", "严禁")
 _ADVERBS = re.compile(r"(?:[还也均都仍则并亦就又 ]|一般|同时|仍然|依法|原则上|一律|不仅){0,3}$")
-_BINDS_NOBODY = re.compile(r"认定为|视为|推定|理解为|对抗|适用|参照适用")
+_BINDS_NOBODY = re.compile(r"认定[为其]|视为|推定|理解为|对抗|适用|参照适用")
 _DONE_TO = re.compile(
     r"[并单判]?处(?![理分置])|从[轻重]|减轻|免[除予]|不予|(?:依法)?(?:给予.{0,4}处[罚分]|追究)|责令|吊销|没收|宣告"
     r"|假释|减刑|酌情|对其"
@@ -67,6 +67,8 @@ class Chinese:
             if is_carried and before and self._is_anothers(before[-1], modal, topics.party):
                 topics.party = None
             # A second condition adds to the first, unless it opens with 但.
+            if text.endswith(("还", "也"), 0, modal.start()):  # 除…外，还应当 adds a duty, and excepts nothing.
+                front = replace(front, exceptions=())
             held = front if front.conditions and text.startswith("但", front.conditions[0][0] - 1) else held + front
             onward = (later for later in range(at + 1, following or 0) if clauses.leads_on(text, some[later]))
             done = next(onward, following or len(some))
@@ -88,14 +90,14 @@ class Chinese:
         start = clauses.after_opening(text, some[0][0], modal.start())
         adverbs = _ADVERBS.search(text, start, modal.start())
         party, thing, own = topics.subject(start, adverbs.start() if adverbs else modal.start())
-        banned = parties.leading(text, verb, end) if modal[0] in ("禁止", "严禁") else None
+        banned = parties.described(text, verb, end) if modal[0] in ("禁止", "严禁") else None
         if _BINDS_NOBODY.match(text, verb):
             return
         if text.startswith("由", verb):
             party, thing = parties.leading(text, verb + 1, end), thing or (start, start)
         elif banned and banned[1] < end and text[banned[1]] != "的":
             party, verb = banned, banned[1]
-        elif start == modal.start() and _DONE_TO.match(text, verb):
+        elif start == modal.start() and (_DONE_TO.match(text, verb) or (topics.authority and kind == "may")):
             party = topics.authority
 
         first = modal.start() if thing or modal[0] in _PART_OF_THE_ACTION else verb

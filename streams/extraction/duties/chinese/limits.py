@@ -21,7 +21,9 @@ _DEADLINE = re.compile(
 _BESIDES = re.compile(r"除了?(?:应当|可以|须|依法|依照.*[处罚偿]外|.*(?:条款|事项|内容|材料)以?外)")
 CLOSING_EXCEPTION = re.compile(r"(?:除外|不在此限|(?:从|依照|按照|适用)其(?:约定|规定)|不受.{0,20}限制)$")
 _ENDS_CONDITION = re.compile(r"(?:的|合同时|(?<![小同及临按随])时|后|期间|[中内下])$")
-_NO_CONDITION = re.compile(r"但是?$|其中$|同时$|此外$|不属于|视为|.*具有.{0,4}力$")
+_NO_CONDITION = re.compile(
+    r"但是?$|其中$|同时$|此外$|不属于|视为|是.*(?<!的)$|.*由.{2,20}[约规确制]定$|.*具有.{0,4}力$"
+)
 _GROUND = re.compile(r"为了?|根据|依照|按照|依据")
 """A reason or a legal ground is no condition, unless it is part of one."""
 _LINK = re.compile(r"(?:但是?|并且?|而且)?")

@@ -21,8 +21,9 @@ _ENDING = (
 _NO_NAME = (
     "[的是将把了对向给由在从因未不无没与和及或应须可]|认为|发现|要求|知道|违反|依[照法]|根据|按照|造成|致使|导致|设立"
     "|订立|确定|约定"
-    "|解除|终止|提供|处理(?!者)|收集|使用(?![者人单])|侵[害犯]|损害(?!人)|利用|属于|涉及|需要|通知|告知|进行|实施"
-    "|裁减|招用|聘用|雇用|发生|具有|超过"
+    "|解除|终止|提供(?![者人方商])|处理(?![者人])|收集|使用(?![者人单])|侵[害犯]|损害(?!人)|利用|属于|涉及|需要|通知"
+    "|告知|进行|实施"
+    "|听取|征[求得]|[取获]得|[接收]到|[提报]请|给予|制定|采取|认定|推定|裁减|招用|聘用|雇用|发生|具有|超过"
 )
 _OPENS_NO_NAME = (
     r"[除这那如若为以就并但且]|经(?![营纪销办])|有(?![关限])|自(?![然治])|其(?!他)"
@@ -43,7 +44,8 @@ _WHOLE = (
 )
 _AND = "以及|或者|及其|或者?其|[、和与及或]"
 _PARTY = re.compile(rf"{_WHOLE}(?:[(（][^()（）]*[)）])?(?:(?:{_AND})其?{_WHOLE}){{0,6}}")
-_DESCRIBED = re.compile(rf"(?![对向在除自经])[^，,到]{{2,60}}的(?:{_PARTY.pattern})")
+_DESCRIBED = re.compile(rf"(?![对向在除自经])(?:(?![员者人]到)[^，,]){{2,60}}的(?:{_PARTY.pattern})")
+_DESCRIBED_FIRST = re.compile(rf"[^，,的]{{2,30}}的(?:{_PARTY.pattern})")
 _JOINING = re.compile(_AND)
 
 
@@ -57,6 +59,11 @@ def is_party(text: str, start: int, end: int) -> bool:
     if end - start > 120:
         return False
     return leading(text, start, end) == (start, end) or _DESCRIBED.fullmatch(text, start, end) is not None
+
+
+def described(text: str, start: int, end: int) -> Span | None:
+    """As `leading`, but also 持有许可证的经营者."""
+    return leading(text, start, end) or ((match := _DESCRIBED_FIRST.match(text, start, end)) and match.span())
 
 
 def each_of(party: str) -> list[str]:

@@ -13,6 +13,7 @@ _THING = re.compile(
     r"(?![对在除经未因自]).*(?:订立|签订|作出|制定|提供|收集|出具)的[^的]{0,8}(?:合同|协议|决定|制度|信息|文件|材料"
     r"|数据)"
 )
+_OUTCOME = re.compile(r"由(?!于)|(?:并?处(?![理分置于在])|给予|没收|责令|吊销).*(?<!的)$")
 _ADVERBIAL = re.compile(r"[对向在就因为从于经]|自(?![然治])|未经|依[照据]|根据|按照|.*(?:[时后前内中下]|期间)$")
 _ENDS_IN_A_NOUN = re.compile("的.{2,6}(?<![时后前内中下间])$")
 _FURTHER = re.compile(
@@ -55,7 +56,7 @@ class Topics:
         """Notes the clauses before a modal's, and returns the limits that they set. Semicolons part a sentence."""
         text, earlier = self._text, self.party
         self.note(clauses)
-        kept = [each for each in clauses if not self._is_only_party(each) and text[each[0]] != "由"]
+        kept = [each for each in clauses if not self._is_only_party(each) and not _OUTCOME.match(text, *each)]
         if kept and not any(limits.is_condition(text, each) for each in kept):
             if _THING.fullmatch(text, *kept[0]):
                 self._thing = kept.pop(0)

@@ -15,6 +15,9 @@ _RIGHT_BEFORE = re.compile(
     rf"\b(?:that|which|who|whom|as|what|whichever) {ADVERBS}$|\b(?:which|who|that), [^,]+, $", re.I
 )
 _OWN_SUBJECT = re.compile(rf"\b(?i:{_WITHIN}),? (?:(?i:{_DETERMINER})\b|[A-Z]|\w+s )[^,;]{{0,70}}$")
+_PLAINLY_WITHIN = re.compile(
+    r"\bsuch [^,;]{1,60} as (?:the|an?|[A-Z])[^,;]{1,40}$|\bwhich (?:(?:the|an?) \w+|[A-Z]\w+) $"
+)
 _HAS_VERB = re.compile(r"\b(?:is|are|was|were|has|have|had|does|do|fails?|referred|laid|set out|provided for)\b")
 _SHARED = re.compile(
     rf"(?:,? (?:and/or|and|or|but|nor)|,)(?:,? (?:(?:if|where|when|unless|in|at|on|upon|as|to|for|with\w*) [^,;]+,"
@@ -37,6 +40,7 @@ _REPORTING = re.compile(
 )
 _SECOND_SUBJECT = re.compile(r",? and ((?:the )?[A-Z]\w+(?: [A-Z]\w+)?) (?:hereby |further |also )?$")
 _STATES = re.compile(r"(?<!that )(?<!which )\b(?:hereby|represents|warrants|acknowledges|waives|accepts|agrees)\b")
+_INLINE_LIST = re.compile(r":|\b(?:If|Where|When)\b[^;]{0,80} \((?:a|i|1)\) ")
 _OPEN_CLAUSE = re.compile(r"\b(?:that|which|who|whether|if|where|unless)\b", re.IGNORECASE)
 _MOST_MODALS = 16
 
@@ -55,7 +59,9 @@ def _is_within(text: str, start: int, modal: Modal, is_last: bool) -> bool:
     near = max(start, modal.start - 90)
     if _RIGHT_BEFORE.search(text, near, modal.start):
         return True
-    opened = None if is_last else _OWN_SUBJECT.search(text, near, modal.start)
+    if is_last:
+        return _PLAINLY_WITHIN.search(text, near, modal.start) is not None
+    opened = _OWN_SUBJECT.search(text, near, modal.start)
     return opened is not None and not _HAS_VERB.search(text, opened.start(), modal.start)
 
 
@@ -66,7 +72,8 @@ def _opening(text: str, start: int, end: int) -> int:
     if joined and _STATES.search(text, start, joined.start()):
         frames.append(joined.start(1))
     semicolon = text.rfind("; ", start, end)
-    return max([start, *frames, semicolon + 2 if semicolon >= 0 and ":" not in text[start:semicolon] else start])
+    parts_clauses = semicolon >= 0 and not _INLINE_LIST.search(text, start, semicolon)
+    return max([start, *frames, semicolon + 2 if parts_clauses else start])
 
 
 def _link(text: str, after: int, modal: Modal) -> re.Match[str] | None:

@@ -32,6 +32,7 @@ _REQUEST_END = re.compile(r"request(?: (?:of|by|from) (?:(?:the|an?|any) )?[^,;]
 _GOES_ON = re.compile(r", (?:and|or|but|including|in particular|such as|which|\w+,|\w+ (?:and|or) )")
 _ONLY_A_SUBJECT = re.compile(r" (?:the|an?) \w+(?: \w+)?")
 _LONGEST_ASIDE = 12
+_ITEM = re.compile(r"\(\w{1,4}\)")
 _CONNECTIVE = re.compile(
     r"(?:however|moreover|furthermore|nevertheless|in addition|additionally|in particular|also|then|thereafter"
     r"|similarly"
@@ -94,7 +95,7 @@ def within(text: str, start: int, end: int) -> tuple[Span, Limits]:
 def in_front(text: str, start: int, end: int) -> Limits:
     """All that stands before a subject limits its duty, except words that only join sentences or give a reason."""
     start, end = trimmed(text, start, end)
-    if start >= end:
+    if start >= end or _ITEM.fullmatch(text, start, end):
         return Limits()
     marker, deadline = _MARKER.match(text, start, end), times.DEADLINE.match(text, start, end)
     later = (

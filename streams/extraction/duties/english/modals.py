@@ -49,7 +49,7 @@ ADVERBS = (
 _STATES = (
     "deemed|considered|construed|regarded|treated as|presumed|interpreted|understood|read as|taken to|held (?:to"
     "|liable)"
-    "|(?:jointly and severally |held )?liable|without prejudice|binding|void|valid|invalid|null|effective|applicable"
+    "|liable(?! (?:to \\w+ )?for)|without prejudice|binding|void|valid|invalid|null|effective|applicable"
     "|subject to|governed by (?:the )?laws?|as follows|equal|equivalent|exempt|excused|relieved|released|repealed"
     "|replaced|amended as|inserted|deleted|added|renumbered|in (?:force|effect|default|addition|breach)|unable|true"
     "|sufficient|conclusive|final|known as|called|referred to as|assisted by|punish\\w+|guilty|an?|the|no|that|those"
@@ -64,6 +64,7 @@ _BINDS_NOBODY = re.compile(
     r"|of|to|an?|the|that|well)\b|(?:or|and)\b",
     re.IGNORECASE,
 )
+_LIABLE = re.compile(rf"{ADVERBS}be (?:\w+ ){{0,3}}(?:liable|responsible)\b", re.IGNORECASE)
 _PASSIVE = re.compile(
     rf"{ADVERBS}(?:only )?be {ADVERBS}(?:only )?(?:\w+ed|made|given|kept|sent|paid|taken|held|set|drawn|done|put|borne"
     r"|brought|built|shown|sold|chosen|written|withdrawn|withheld|met|laid|left|sought|undertaken|told|dealt|heard)\b",
@@ -87,13 +88,14 @@ def modals(text: str, start: int, end: int) -> Iterator[Modal]:
             text, max(match.start() - 8, start), match.start()
         )
         is_exception = _LIFTED.search(text, max(match.start() - 20, start), min(match.end() + 8, end))
-        if not (is_exception or is_name or (is_noun and (match[0].lower() == "will" or match[0] == "MAY"))):
+        is_aside = match["none"] and text.endswith(", but ", start, match.start())  # May, but need not, give.
+        if not (is_aside or is_exception or is_name or (is_noun and (match[0].lower() == "will" or match[0] == "MAY"))):
             yield Modal(*match.span(), _KINDS.get(match.lastgroup or ""), _WEAK.match(match[0]) is not None)
 
 
-def binds_nobody(text: str, verb: int, end: int) -> bool:
+def binds_nobody(text: str, verb: int, end: int, kind: Kind | None) -> bool:
     """Whether the words after a modal state what the law is, as "apply" and "be deemed" do."""
-    return _BINDS_NOBODY.match(text, verb, end) is not None
+    return bool(_BINDS_NOBODY.match(text, verb, end) or (kind != "must" and _LIABLE.match(text, verb, end)))
 
 
 def passive_end(text: str, verb: int, end: int) -> int | None:

@@ -17,7 +17,7 @@ _ACTOR = re.compile(
     r"|secretariat"
     r"|administration|establishment|enterprise|clearinghouse|hospital|school|centre|expert|professional|delegate|crew"
     r"|chairman|chairperson|ombudsman|head|team|college|consortium|partnership|platform|people|child|children|police"
-    r"|affiliate|candidate|anyone|everyone|nobody|whoever|you|we|vessel|branch|branche|network|unit|operation"
+    r"|affiliate|candidate|anyone|everyone|nobody|whoever|you|we|vessel|branch|branche|network|unit"
     r"|directorate(?:-general)?|kingdom|republic|clerk|registrar|magistrate|justice|constable|sheriff"
     r"|treasury|executive|chief|deputy|proxy|surety|plaintiff|accused|advocate|spouse|heir|nurse|pilot|captain|guest"
     r"|architect|wom[ae]n|m[ae]n|workm[ae]n|apprentice|cabinet|senate|legislature|assembly|county|city|charity"
@@ -50,6 +50,7 @@ _WORD = re.compile(r"[\w'’-]+")
 _OTHER_VERB = re.compile(r"\b(?:\w+ed|made|given|held|laid down|set)\b(?: \w+)? $|\b(?:that|which|who) ")
 _MORE_VERBS = re.compile(r",?(?: \w+,?)* (?:and|or) \w+ ")
 _PAYER = re.compile(r"\bat ((?:the )?[A-Z]\w+)['’]s (?:own |sole )*(?:cost|expense)")
+_PAYER_AFTER = re.compile(r"\bat the (?:sole )?(?:cost|expense)(?: and expense)? of ((?:the )?[A-Z]\w+)")
 
 
 def head(name: str) -> str:
@@ -121,7 +122,7 @@ def agent(text: str, start: int, end: int, is_actor: IsActor) -> Span | None:
             break
         if actor := _leading_actor(text, found.start(1), end, is_actor):
             return actor
-    payer = _PAYER.search(text, start, end)
+    payer = _PAYER.search(text, start, end) or _PAYER_AFTER.search(text, start, end)
     return payer.span(1) if payer and _is_one_actor(payer[1], is_actor) else None
 
 

@@ -17,6 +17,8 @@ _INVERTED_SUBJECT = re.compile(r" ((?:the |any |either )?(?:[A-Z]\w+(?: [A-Z]\w+
 _NO_THING = re.compile(r"(?:there|this|that|I)\b(?! \w)|nothing\b", re.IGNORECASE)
 _IT_IS = re.compile(r" be (?!responsible|able|accountable|competent)|(?<=prohibited)|(?<=prohibited to)")
 """After these, "it" stands for nobody."""
+_WHEN = re.compile(r"(?:after|before|during|upon|following|having(?! regard))\b")
+_DEFINES = re.compile(r"['’\"”] means\b|^[A-Z][\w -]{1,60} means (?!of)")
 _FOR_WHOM = re.compile(r" for (.{3,240}?),? to (?=[a-z])")
 _NEGATION = re.compile(r"(?:not|never|no longer) (?!only|later)", re.IGNORECASE)
 _LAWFUL = re.compile(r"be (?:lawful|competent|permitted|allowed|permissible)\b")
@@ -34,6 +36,7 @@ _QUALIFIED = re.compile(
 )
 """One who "shall be informed" is not the one who is bound, but one who "shall be registered" is."""
 _PARTY_TO_A_CONTRACT = re.compile(r"[A-Z]|\b(?:party|parties|you|we)$")
+_LONGEST_LINK = 8
 _LONGEST_UNKNOWN = 6
 """In words, of a subject that only its verb shows to be a party."""
 
@@ -63,7 +66,8 @@ class Statements:
         """`carried` is the party of the clause, sentence or lead-in before."""
         text, modal = self._text, clause.modal
         front, words, aside = subjects.subject(text, clause.start, modal.start)
-        found = limits.in_front(text, *front) + limits.within(text, *aside)[1]
+        between = limits.in_front(text, *aside) if _WHEN.match(text, *aside) else limits.within(text, *aside)[1]
+        found = limits.in_front(text, *front) + between
         if words[0] == words[1]:
             is_meant = carried or _INVERTED.search(text, clause.start, modal.start)
             return Actor(words, carried, found) if is_meant else Actor(front, None, Limits())
@@ -98,14 +102,18 @@ class Statements:
 
     def duty(self, clause: Clause, actor: Actor, sentence: Span) -> Draft | None:
         text, modal, subject = self._text, clause.modal, actor.subject
-        if _NO_THING.match(text, *subject) or not (predicate := self._predicate(clause, actor)):
+        is_no_rule = _NO_THING.match(text, *subject) or _DEFINES.search(text[sentence[0] : modal.start])
+        if is_no_rule or not (predicate := self._predicate(clause, actor)):
             return None
         kind, verb, end = predicate.kind, predicate.verb, clause.end
         is_plain = _PLAIN.fullmatch(text, modal.start, modal.end) is not None
-        if is_plain and binds_nobody(text, verb, end):
+        if is_plain and binds_nobody(text, verb, end, kind):
             return None
         action, own = limits.within(text, verb, end)
-        own = limits.within(text, *predicate.aside)[1] + own
+        aside = limits.within(text, *predicate.aside)[1]
+        own = aside + own
+        if predicate.aside[1] == verb and verb - predicate.aside[0] - aside.length > _LONGEST_LINK:
+            action = trimmed(text, predicate.aside[0], max(action[1], verb))  # It says more than its limits do.
         passive = passive_end(text, verb, end) if is_plain else None
         acts = not passive and not _DESCRIBES.match(text, verb, end)
         if passive:

@@ -19,7 +19,8 @@ _RELATIVE = re.compile(r" (?:that|which|who|whose) ")
 _PRONOUN = re.compile(r"(?:it|they|he or she|he|she|the latter)\b(?: \w+ly| also| then)? ?$", re.IGNORECASE)
 _PREPOSITION = (
     r"(?:if|where|when|whenever|wherever|unless|except|save|in|on|upon|at|by|for|from|to|with|without|within|under"
-    r"|after|before|prior|during|until|following|notwithstanding|subject|pursuant|as|once|should|while|since|although"
+    r"|after|before|prior|during|until|following|not\w{4,5}standing|subject|pursuant|as|once|should|while|since"
+    r"|although"
     r"|though|because|based|given|having|taking|acting|including|however|moreover|furthermore|nevertheless|otherwise"
     r"|thereafter|then|also|no later|not later|so|insofar|provided|irrespective|regardless|only|among|between|through"
     r"|according|despite|together|every \w+ (?:years|months)|each year|\w+(?<!fami)(?<!supp)(?<!Ita)(?<!semb)ly(?=,"
@@ -43,6 +44,7 @@ _LONGEST_PARTY = 240
 _AND = re.compile(" (?:and|or) ")
 _AND_THEN_ASIDE = re.compile(" (?:and|or), [^,]+, $")
 _ASIDE = re.compile(rf"(?<! or)(?<! and), (?={_PREPOSITION}\b(?!-)|which|who)", re.IGNORECASE)
+_LINK = re.compile(r"(?:But|And|\(\w{1,4}\)) ")
 _GOVERNS = re.compile(r"\b(?:to|in|of|with|by|for|on|from|under)$")
 
 
@@ -82,6 +84,7 @@ def _start(text: str, start: int, end: int) -> int:
 def subject(text: str, start: int, end: int) -> Subject:
     """Of the clause that starts here and has its modal at `end`."""
     start = trimmed(text, start, end)[0]
+    start = link.end() if (link := _LINK.match(text, start, end)) else start
     first = _start(text, start, end)
     aside = _ASIDE.search(text, first, end) if text[first:end].rstrip().endswith(",") else None
     last = aside.start() if aside else end

@@ -11,7 +11,9 @@ UNIT = (
     r"(?:(?:further|additional|full|consecutive|clear) )?(?:(?:working|business|calendar) )?(?:hour|day|week|month"
     r"|year)s?"
 )
-_PERIOD = rf"(?:(?:a|the) (?:maximum )?(?:period|time limit|deadline) of |a maximum of )?(?:up to )?{NUMBER}[ -]{UNIT}"
+_PERIOD = (
+    rf"(?:(?:an? |the )?(?:maximum )?(?:period|time limit|deadline) of |a maximum of )?(?:up to )?{NUMBER}[ -]{UNIT}"
+)
 _MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
 _DATE = rf"(?:\d\d? {_MONTH}(?: \d{{4}})?|{_MONTH} \d\d?(?:, \d{{4}})?|the (?:end|\w+ day) of)"
 DEADLINE = re.compile(
@@ -26,7 +28,8 @@ DEADLINE = re.compile(
     rf"|(?:at least|not? less than) {_PERIOD}(?= (?:before|prior|in advance))|(?:by|on or before|before) {_DATE}"
     r"|within (?:a|the) (?:\w+ ){0,2}(?:period|time(?: ?limit|frame)?|deadline)s?(?: of time)?)"
     r"|(?P<event>(?:by )?not? later than|at the latest(?= (?:at|by|when|on|within))|on or before|prior to|as soon as"
-    r"|before(?! (?:the|an?|any) (?:\w+ )?(?:court|tribunal|authorit))|at the time (?:when|of)))\b",
+    r"|before(?! Parliament| Congress| (?:the|an?|any) (?:\w+ )?(?:court|tribunal|authorit))|at the time (?:when"
+    r"|of)))\b",
     re.IGNORECASE,
 )
 _FROM = re.compile(r" (?:of|after|from|following|before|prior to|in advance|upon|referred|laid|set|specified)\b", re.I)
