@@ -14,6 +14,8 @@ from streams.structure.provisions.tree import Provision, Tree
 
 LONGEST_QUOTE = 20_000
 """Of a sentence that is quoted with its whole list, as a condition or an exception is."""
+_LONGEST_PARAGRAPH = 2000
+"""Words that stand further from a paragraph's number say little about the rest of its clause."""
 
 
 class Cited(NamedTuple):
@@ -53,12 +55,16 @@ class Document:
 
     def lineage(self, at: int) -> list[Provision]:
         """The smallest provision that holds a place, then its parent, and so on."""
-        return [*self.tree.lineage(self.tree.holding(self._prose.original(at, at + 1)[0]))]
+        return [*self.tree.lineage(self.tree.holding(self._given_at(at)))]
 
-    def scope(self, at: int) -> str | int:
-        """The clause or annex that holds a place. Outside any, its line."""
-        lineage = self.lineage(at)
-        return lineage[-1].provision_id if lineage else bisect_left(self._line_ends, at)
+    def scopes(self, at: int) -> set[str | int]:
+        """Its line and, if it stands in a numbered paragraph or point, the clause that those are parts of."""
+        lineage, line = self.lineage(at), bisect_left(self._line_ends, at)
+        is_numbered = len(lineage) > 1 and self._given_at(at) - lineage[0].start_pos < _LONGEST_PARAGRAPH
+        return {line, lineage[-1].provision_id} if is_numbered else {line}
+
+    def _given_at(self, at: int) -> int:
+        return self._prose.original(at, at + 1)[0]
 
     def is_recital(self, at: int) -> bool:
         """Recitals give reasons, and bind nobody."""
@@ -66,8 +72,10 @@ class Document:
 
     def is_quoted(self, at: int) -> bool:
         """Words that an amendment puts into another law are that law's."""
-        place = self._prose.original(at, at + 1)[0]
-        return any(start <= place < end for each in self.lineage(at) for start, end in each.quoted)
+        given, place = self._given, self._given_at(at)
+        starts = (start for each in self.lineage(at) for start, end in each.quoted if start <= place < end)
+        # A mark that opens within a line and is still open after it was most likely never closed.
+        return any("\n" in given[max(start - 4, 0) : start] or given.find("\n", start, place) < 0 for start in starts)
 
     def cited(self, start: int, end: int) -> list[Cited]:
         first, last = (bisect_left(self._cited, at, key=lambda each: each.start) for at in (start, end))

@@ -78,10 +78,10 @@ def find(document: Document, is_actor: IsActor, lays_down_rules: bool) -> Found:
 
     reader = Reader(text, grammar)
     read = [(paragraph, [*reader.read(paragraph, Context())]) for paragraph in document.paragraphs()]
-    binding = {document.scope(each.span[0]) for _, drafts in read for each in drafts if each.party}
+    binding = {scope for _, drafts in read for each in drafts if each.party for scope in document.scopes(each.span[0])}
     for paragraph, proposed in read:
         own = (each for each in proposed if not document.is_quoted(each.modal[0]))
-        drafts = [each for each in own if not each.needs_party_nearby or document.scope(each.span[0]) in binding]
+        drafts = [each for each in own if not each.needs_party_nearby or document.scopes(each.span[0]) & binding]
         found.duties += [_duty(document, each) for each in drafts]
         found.unread += _unread(document, grammar, paragraph, drafts)
     found.duties.sort(key=lambda each: (each.start_pos, each.action.start_pos))

@@ -45,6 +45,13 @@ ENGLISH = {
     ],
     "The keeper shall name the place where it lies.": ["The keeper | must | name the place where it lies"],
     "The <b>Keeper</b> shall not, during a flood, leave.": ["The <b>Keeper | must_not | during a flood, leave"],
+    "The keeper shall, where possible, not later than two days after it, report.": [
+        "The keeper | must | report | if: where possible | by: not later than two days after it"
+    ],
+    "The keeper may refuse to act on the request, and shall sign.": [
+        "The keeper | may | refuse to act on the request",
+        "The keeper | must | sign",
+    ],
     "The keeper shall reply by 1 May 2030.": ["The keeper | must | reply by 1 May 2030 | by: by 1 May 2030"],
     "The keeper shall sign. The list shall be in ink.": [
         "The keeper | must | sign",

@@ -8,6 +8,7 @@ export const SCREENS = {
   document: { title: "Document", under: "documents", load: () => import("./document/document.js") },
   compare: { title: "Comparison", under: "documents", load: () => import("./compare/compare.js") },
   graph: { title: "Graph", load: () => import("./graph/graph.js") },
+  duties: { title: "Duties", load: () => import("./duties/duties.js") },
   rows: { title: "Rows", load: () => import("./rows.js") },
   monitor: { title: "Monitor", admin: true, load: () => import("./monitor/monitor.js") },
   "dead-letters": { title: "Dead letters", admin: true, load: () => import("./dead-letters.js") },

@@ -19,7 +19,8 @@ _MARKER = re.compile(rf"(?<![\w-])(?=[abefiopstuw])(?:(?P<exception>{_EXCEPTION}
 _NO_CONDITION = re.compile(
     r"\b(?:even|as|including|particular|especially|and,?|or,?|or, where \w+,|initiative,) \w+$"
     r"|\b(?:of|from|on|about|determine|specify|indicate|decide|assess|verify|check|ascertain) (?:if|where|when)$"
-    r"|\b(?:place|point|States?|country|location|area|premises|territory|address) where$|\b(?:time|date|day) when$"
+    r"|\bact on$|\b(?:place|point|States?|country|location|area|premises|territory|address) where$|\b(?:time|date"
+    r"|day) when$"
 )
 """Ends with the marker's first word. After "or", a condition is that of one branch, and stays in the action."""
 _HEDGE = re.compile(

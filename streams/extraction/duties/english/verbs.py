@@ -26,7 +26,8 @@ _DEED = re.compile(
 )
 _OPENS_ASIDE = re.compile(r",| (?:without|within|in|at|on|upon|as|where|if|when|by|not? later)\b", re.IGNORECASE)
 _AFTER_ASIDE = re.compile(
-    rf", (?={ADVERBS}(?:{'|'.join(_VERBS.split())})\b(?!,| (?:or|of)\b(?! \w+ (?:the|an?|any|protected)\b))|not )",
+    rf", (?={ADVERBS}(?:{'|'.join(_VERBS.split())})\b(?!,| (?:or|of)\b(?! \w+ (?:the|an?|any|protected)\b))"
+    rf"|not (?!later|less|more))",
     re.IGNORECASE,
 )
 _OTHER_VERB = re.compile(r", (?=(?!and|or|if|of|in|on|at|to|by|as|for|with|\w+(?:ing|ed) )[a-z]+ (?:it|them)\b)")
