@@ -101,6 +101,7 @@ async def test_facts_bring_in_what_the_passages_lack(with_model, server, monkeyp
 
 async def test_a_stored_answer_goes_with_any_document_that_it_cites(pipeline, view):
     await ingest(pipeline, "note.txt", "To erase a record, burn it.", doc_id="note")
+    view = pipeline.view(SCOPE)
     answer = await ask(view, QUESTION)
     assert {cited.doc_id for cited in answer.citations} == {"law", "note"}
     assert (await ask(view, QUESTION)).answer_id == answer.answer_id
