@@ -1,11 +1,11 @@
 """Times the refusal of two small files that unpack to far more than a machine holds, with a good file behind them.
+Then measures the memory that `get` takes for a file of 300 MB.
 
 python -m benchmarks.limits
 """
 
 import io
 import json
-import sys
 import tempfile
 import zipfile
 from pathlib import Path
@@ -13,7 +13,7 @@ from pathlib import Path
 import docx
 import xlsxwriter
 
-from benchmarks.measure import measure
+from benchmarks.measure import PAGETRAIL, measure
 
 
 def _workbook(path: Path) -> None:
@@ -32,13 +32,25 @@ def _word_file(path: Path) -> None:
             new.writestr(name, old.read(name).replace(b"<w:body>", b"<w:body>" + b"<w:p/>" * 33_400_000))
 
 
-def main() -> None:
+def download(folder: Path) -> None:
+    """The Word file is large by a part that nothing reads."""
+    for name, size in (("small", 1), ("large", 300 * 10**6)):
+        document = docx.Document()
+        document.add_paragraph("Every ferry shall carry a lamp.")
+        document.save(str(file := folder / f"{name}.docx"))
+        with zipfile.ZipFile(file, "a") as archive:
+            archive.writestr("word/media/film.bin", bytes(size))
+        measure(["env", "PAGETRAIL_CONVERSION__ENABLED=false", *PAGETRAIL, "ingest", file, "--id", name], folder)
+        print(f"get, {name}:", measure(["sh", "-c", '"$@" > /dev/null', "sh", *PAGETRAIL, "get", name], folder))
+
+
+def refusals() -> None:
     with tempfile.TemporaryDirectory() as name:
         files = [Path(name, each) for each in ("shared.xlsx", "empty.docx", "next.txt")]
         _workbook(files[0])
         _word_file(files[1])
         files[2].write_text("Every ferry shall carry a lamp.")
-        command = [sys.executable, "-m", "pagetrail", "ingest", *files, "--flow", "search-only", "--json"]
+        command = [*PAGETRAIL, "ingest", *files, "--flow", "search-only", "--json"]
         cost = measure(command, Path(name, "home"), ends_with=1)
     for status in map(json.loads, cost.output.splitlines()):
         print(status["doc_name"], status["state"], status["error"] or "")
@@ -46,4 +58,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    refusals()
+    with tempfile.TemporaryDirectory() as scratch:
+        download(Path(scratch))

@@ -13,7 +13,7 @@ from streams.stores.cassandra.database import Database
 from streams.stores.cassandra.graph import CassandraGraph
 from streams.stores.cassandra.schema import MIGRATIONS
 from streams.stores.cassandra.shards import Shards
-from streams.stores.graph import Pattern
+from streams.stores.graph import Pattern, QuadFinder
 from tests.support.cluster import RUN
 
 pytestmark = pytest.mark.servers
@@ -78,3 +78,15 @@ async def test_a_hub_is_spread_over_bounded_partitions_and_a_purge_empties_them(
     assert not await partitions()
     run = database.key("ann", "laws", "hub-run")
     assert await database.execute("SELECT chunk FROM quad_filings WHERE run = ?", [run]) == []
+
+
+async def test_asking_who_states_each_fact_of_a_hub_reads_it_once(connect, monkeypatch):
+    graph = CassandraGraph(database := connect(RUN, prefix="finder"), Shards(database))
+    metadata, hub, links = Metadata("doc", "ann", "laws", "run"), Term("iri", "urn:hub"), Term("iri", "urn:links")
+    await graph.add(metadata, 0, triples := [Triple(hub, links, Term("iri", f"urn:{index}")) for index in range(40)])
+    match, asked = graph.match, []
+    monkeypatch.setattr(graph, "match", lambda *question: asked.append(question) or match(*question))
+
+    finder = QuadFinder(graph, metadata.scope)
+    assert [[each.triple for each in await finder.stating(triple)] for triple in triples] == [[t] for t in triples]
+    assert len(asked) == 1

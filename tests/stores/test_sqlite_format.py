@@ -1,4 +1,6 @@
+import asyncio
 import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -25,3 +27,19 @@ def test_a_migration_that_fails_changes_nothing(path):
     with pytest.raises(sqlite3.OperationalError):
         Database(path, [*MIGRATIONS, ["DELETE FROM entries", "no statement"]])
     assert Database(path).read("SELECT value FROM entries") == [("value",)]
+
+
+async def test_other_tasks_go_on_while_a_write_waits_for_a_lock(path):
+    database = Database(path)
+
+    async def write():
+        async with database.writing() as connection:
+            connection.execute("DELETE FROM entries")
+
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        writing = asyncio.create_task(write())
+        await asyncio.sleep(0.05)
+        assert not writing.done()
+    await writing
+    assert database.read("SELECT value FROM entries") == []
