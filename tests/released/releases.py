@@ -42,6 +42,7 @@ class Released(Command):
     def __init__(self, source, home, **settings):
         super().__init__(home, **settings)
         self.environment["PYTHONPATH"] = str(source)
+        self.environment.pop("PAGETRAIL_CONVERSION__ENABLED", None)  # It has no such setting.
 
 
 def fill(pagetrail, inputs):

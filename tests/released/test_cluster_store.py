@@ -14,17 +14,14 @@ from tests.support.workers import Site, Worker, eventually
 
 @pytest.mark.servers
 @pytest.mark.timeout(900)
-async def test_a_released_cluster_opens_whole_and_its_unread_messages_are_worked(cluster, tmp_path, monkeypatch):
+async def test_a_released_cluster_opens_whole_and_its_unread_messages_are_worked(cluster, tmp_path):
     source, inputs = check_out(1, tmp_path / "source"), tmp_path / "inputs"
     # A keyspace of its own, since the others are in today's format.
     with ModelServer(every_mode) as server, Site(cluster.ports, tmp_path, cassandra={"keyspace": f"{RUN}_1"}) as site:
         model = {"llm__base_url": server.url, "llm__model": "scripted"}
         released = Released(source, tmp_path / "home", config=site.file)
         with_model = Released(source, tmp_path / "home", config=site.file, **model)
-        with monkeypatch.context() as patch:
-            for name, value in with_model.environment.items():
-                patch.setenv(name, value)
-            worker = Worker(site.file, [sys.executable, *Released.program, "worker"])
+        worker = Worker(site.file, [sys.executable, *Released.program, "worker"], with_model.environment)
         site.callback(worker.kill)
         made = fill(released, inputs)
         add_rows(with_model, inputs)

@@ -52,7 +52,9 @@ def test_it_opens_whole_after_a_kill_at_each_step_of_its_migration(home):
         assert killed.returncode == -signal.SIGKILL
         assert contents(database) == before
 
-    assert_whole(Command(home), MADE["seen"], MADE["answer_id"])
+    command = Command(home)
+    del command.environment["PAGETRAIL_EMBEDDINGS__MODEL"]  # The default is no longer the one that wrote it.
+    assert_whole(command, MADE["seen"], MADE["answer_id"])
 
 
 def test_its_key_opens_the_library_and_its_open_run_finishes(home):

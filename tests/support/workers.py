@@ -34,10 +34,10 @@ QUICK = {
 
 
 class Worker:
-    def __init__(self, file, command):
+    def __init__(self, file, command, environment=os.environ):
         self._log = file.with_name(f"worker-{uuid.uuid4().hex[:6]}.log")
         with self._log.open("wb") as log:
-            environment = {**os.environ, "PAGETRAIL_CONFIG": str(file)}
+            environment = {**environment, "PAGETRAIL_CONFIG": str(file)}
             self.process = subprocess.Popen(command, env=environment, stdout=log, stderr=log, cwd=CHECKOUT)
 
     @property
