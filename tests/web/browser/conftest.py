@@ -61,7 +61,7 @@ def _office(_keyed_home):
 def office(_office, request):
     """A server with a scripted model and keys for Ann, an admin, and Bob. `api` is Ann's, in a new collection."""
     server, keys, model = _office
-    collection = request.node.name[:60]
+    collection = request.node.name[-60:]
     with Api(server, keys["ann"], collection=collection) as api:
         yield SimpleNamespace(url=server.url, keys=keys, model=model, api=api, collection=collection)
     model.answer, model.key, model.delay = every_mode, "right", 0

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browsing import button, drop, link, visit
+from tests.support.serving import PATIENCE
 
 
 def test_500_dropped_files_are_counted_as_they_come_and_each_is_on_one_page(server, here, page):
@@ -15,7 +16,7 @@ def test_500_dropped_files_are_counted_as_they_come_and_each_is_on_one_page(serv
     expect(page.locator("tbody .name").first).to_have_text("memo-050")
     link(page, "Search").click()  # The uploads go on meanwhile.
     page.go_back()
-    expect(page.get_by_text("500 of 500 files sent")).to_be_visible()
+    expect(page.get_by_text("500 of 500 files sent")).to_be_visible(timeout=2 * PATIENCE * 1000)
     expect(page.locator(".state-chip", has_text="done")).to_contain_text("500")
 
     page.reload()

@@ -67,11 +67,14 @@ function Sections({ sections, status, provisions, provision, clause }) {
       : spanOf({ ...section, doc_id: status.doc_id, run_id: status.live_run_id });
     return html`
       ${fresh.map((heading, level) => html`<${Words} tag=${differs + level ? "h3" : "h2"}>${heading}<//>`)}
-      <${Line} name=${section.clause_id} opening=${own?.heading ?? own?.opening ?? section.opening}
+      <${Line} name=${section.clause_id}
+        opening=${own?.heading ?? own?.opening ?? section.opening.replace(section.clause_id ?? "", "")}
         page=${section.page_num}
         current=${reached && !deeper} open=${inner.length ? reached : undefined} params=${params} />
-      ${reached &&
-        html`<${Parts} provisions=${inner} above=${own?.pinpoint} childrenOf=${childrenOf} chosen=${provision} />`}
+      ${
+        reached &&
+        html`<${Parts} provisions=${inner} above=${own?.pinpoint} childrenOf=${childrenOf} chosen=${provision} />`
+      }
     `;
   }
   return entries.map(item);
