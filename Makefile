@@ -11,15 +11,13 @@ install: .venv/.installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Pagetrail needs Python 3.11 or later: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[milvus,models,pinecone,dev]'
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[langchain,llamaindex,parquet,milvus,models,pinecone,dev]'
 	$(BIN)/python -m compileall -q pagetrail streams
 	touch $@
 
 demo: export PAGETRAIL_HOME = .demo
 demo: install
-	$(BIN)/pagetrail ingest samples
-	$(BIN)/pagetrail search 保存期限 -k 1
-	$(BIN)/pagetrail search "how soon must a leak be reported" -k 1
+	@PATH="$(CURDIR)/$(BIN):$$PATH" examples/demo/run.sh
 
 up: install
 	@$(SERVERS) up

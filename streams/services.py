@@ -1,5 +1,6 @@
 """All that stages and readers reach outside themselves."""
 
+import asyncio
 from collections.abc import AsyncIterator, MutableMapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cached_property
@@ -29,6 +30,8 @@ class Services:
         self.stores = Stores(settings, cleanup)
         self.page_table: MutableMapping[str, bytes] = {}
         """The Kafka runner puts a Faust table here."""
+        self.query_turns = asyncio.Semaphore(settings.sparql.processes)
+        """A SPARQL query takes one before it reads its copy of the graph."""
         self._cleanup = cleanup
         self._embedders: dict[EmbeddingModel, Embedder] = {}
 
@@ -50,6 +53,13 @@ class Services:
     @cached_property
     def parsers(self) -> ParserPool:
         pool = ParserPool(self.settings.decoding.processes, self.settings.limits.parser_bytes)
+        self._cleanup.push_async_callback(pool.close)
+        return pool
+
+    @cached_property
+    def query_engines(self) -> ParserPool:
+        """Apart from the parsers, so that slow queries hold up no document."""
+        pool = ParserPool(self.settings.sparql.processes, self.settings.sparql.memory_bytes)
         self._cleanup.push_async_callback(pool.close)
         return pool
 

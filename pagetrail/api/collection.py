@@ -3,11 +3,14 @@
 from pagetrail.api.adding import Adding, AsyncAdding
 from pagetrail.api.duties import AsyncDuties, Duties
 from pagetrail.api.graph import AsyncGraph, Graph
+from pagetrail.api.marking import AsyncMarking, Marking
 from pagetrail.api.provisions import AsyncProvisions, Provisions
 from pagetrail.api.reading import AsyncReading, Reading
 from pagetrail.api.redoing import AsyncRedoing, Redoing
 from pagetrail.api.rows import AsyncRows, Rows
 from pagetrail.api.searching import AsyncSearching, Searching
+from pagetrail.api.sparql import AsyncSparql, Sparql
+from pagetrail.api.tables import AsyncTables, Tables
 from pagetrail.api.versions import AsyncVersions, Versions
 
 
@@ -21,6 +24,9 @@ class AsyncCollection(
     AsyncRows,
     AsyncVersions,
     AsyncDuties,
+    AsyncMarking,
+    AsyncSparql,
+    AsyncTables,
 ):
     """It comes into being with its first document."""
 
@@ -38,6 +44,9 @@ class Collection(
     Rows,
     Versions,
     Duties,
+    Marking,
+    Sparql,
+    Tables,
 ):
     """It comes into being with its first document."""
 

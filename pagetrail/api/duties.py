@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack, cast
 from pagetrail.api.blocking import Blocking, blocking
 from pagetrail.api.listing import Listing, first, tell
 from pagetrail.api.scopes import OfCollection, Only
+from streams.documents.links import app_address
 from streams.errors import UsageError
 
 if TYPE_CHECKING:
@@ -114,17 +115,7 @@ class AsyncDuties(OfCollection):
         from streams.register.listing import one_of
         from streams.register.sheets import written
 
-        server = self._services.settings.server
-        host = (
-            "127.0.0.1"
-            if server.host in ("0.0.0.0", "::")
-            else f"[{server.host}]"
-            if ":" in server.host
-            else server.host
-        )
-        if url and not url.startswith(("http://", "https://")):
-            raise UsageError(f"The web app's address starts with http:// or https://, unlike {url[:80]!r}.")
-        format, address = one_of("format", format, ("csv", "xlsx")), url or f"http://{host}:{server.port}"
+        format, address = one_of("format", format, ("csv", "xlsx")), app_address(self._services.settings.server, url)
         return await asyncio.to_thread(written, duties, format, self._scope, address)
 
     async def import_reviews(self, sheet: bytes | str | PathLike[str], *, by: str | None = None) -> "Imported":

@@ -28,6 +28,7 @@ class Version:
 @dataclass
 class Versions:
     versions: list[Version]
+    next: int | None
 
 
 @dataclass
@@ -119,13 +120,16 @@ def add_tools(tool: Tool, reading: Reading) -> None:
     async def list_versions(
         work: Annotated[str | None, Field(description="A law's name as a work. By default, all works.")] = None,
         as_of: AsOf = None,
+        limit: Limit = 50,
+        after: Skip = 0,
         collection: Collection = None,
     ) -> Versions:
         """List the versions of a law, oldest first, each with whether it is in force."""
         with reading(collection) as of:
             works = [work] if work else await of.works()
             found = [each for name in works for each in await of.versions(name, as_of=as_of)]
-            return Versions([Version(e.doc_id, e.doc_name, e.work, e.effective, e.until, e.standing) for e in found])
+            listed = [Version(e.doc_id, e.doc_name, e.work, e.effective, e.until, e.standing) for e in found]
+            return Versions(listed[after : after + limit], _next(found, after + limit))
 
     @tool
     async def diff(

@@ -14,6 +14,7 @@ from pagetrail import AsyncLibrary, __version__
 from pagetrail.api.operating import Monitor
 from pagetrail.errors import PagetrailError
 from pagetrail.results import Health
+from pagetrail.web import agents
 from pagetrail.web.gate import Gate
 from pagetrail.web.replies import as_json, binary, described, failure, schemas
 from pagetrail.web.routes import ROUTERS
@@ -49,7 +50,7 @@ def create_app(library: AsyncLibrary, monitor: Monitor) -> FastAPI:
     app.add_middleware(Gate, library=library, registry=monitor.metrics)
     for kind in (HTTPException, RequestValidationError, PagetrailError, Exception):
         app.add_exception_handler(kind, failure)
-    for router in ROUTERS:
+    for router in (*ROUTERS, agents.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
 

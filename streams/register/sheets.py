@@ -4,9 +4,9 @@ import csv
 import io
 import zipfile
 from collections.abc import Iterable, Sequence
-from urllib.parse import urlencode
 
 from streams.catalog.reviews import Value
+from streams.documents.links import to_words
 from streams.errors import BadInput
 from streams.extraction.duties.facts import one_line
 from streams.reading.plain import decode
@@ -31,27 +31,12 @@ def cell(value: Value) -> str:
     return "\n".join(map(one_line, value)) if isinstance(value, tuple) else value or ""
 
 
-def _checksum(quote: str) -> str:
-    """FNV-1a over UTF-16, in base 36, by which the web app tells whether the words still stand there."""
-    total, digits = 0x811C9DC5, ""
-    for unit in memoryview(quote.encode("utf-16-le", "surrogatepass")).cast("H"):
-        total = (total ^ unit) * 0x01000193 & 0xFFFFFFFF
-    while total or not digits:
-        total, digit = divmod(total, 36)
-        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
-    return digits
-
-
 def _link(duty: Duty, scope: Scope, address: str) -> Link | None:
     if not duty.evidence:
         return None
     place = duty.evidence[0]
-    query = {"id": duty.doc_id, "start": place.start_pos, "end": place.end_pos, "sum": _checksum(place.quote)}
-    query |= {
-        name: value for name, value in (("collection", scope.collection), ("user", scope.user)) if value != "default"
-    }
     label = f"Page {place.page_nums[0]}" if place.page_nums else "Open"
-    return Link(label, f"{address.rstrip('/')}/#/document?{urlencode(query)}")
+    return Link(label, to_words(address, scope, duty.doc_id, place.start_pos, place.quote))
 
 
 def _row(duty: Duty, scope: Scope, address: str) -> list[Cell]:

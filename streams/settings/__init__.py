@@ -12,6 +12,7 @@ from streams.settings.kafka import Kafka
 from streams.settings.llm import LLM
 from streams.settings.search import Embeddings, Search
 from streams.settings.server import Server
+from streams.settings.sparql import Sparql
 from streams.settings.stores import StoreSettings
 from streams.yamlfiles import Section, explain, read_mapping
 
@@ -77,6 +78,7 @@ class Settings(BaseSettings, StoreSettings):
     upkeep: Upkeep = Upkeep()
     embeddings: Embeddings = Embeddings()
     search: Search = Search()
+    sparql: Sparql = Sparql()
     llm: LLM = LLM()
     kafka: Kafka = Kafka()
     server: Server = Server()

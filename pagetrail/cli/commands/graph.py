@@ -1,5 +1,6 @@
 """Commands that read the knowledge graph."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -135,7 +136,10 @@ def entities(
 
 @app.command()
 def export(
-    form: Annotated[str, typer.Option("--format", help="nquads, turtle, graphml or akn.")] = "nquads",
+    form: Annotated[
+        str, typer.Option("--format", help="nquads, turtle, graphml or akn; for a table, parquet or jsonl.")
+    ] = "nquads",
+    table: Annotated[str | None, typer.Option(help="chunks, provisions, references or duties.")] = None,
     graph: Graph = None,
     doc: Doc = None,
     where: Where = None,
@@ -143,11 +147,16 @@ def export(
     collection: Collection = None,
     user: User = "default",
 ) -> None:
-    """Print the graph, with its lineage and evidence, or one document as Akoma Ntoso."""
+    """Print the graph with its lineage and evidence, one document as Akoma Ntoso, or a table."""
+    if (form in ("parquet", "jsonl")) != bool(table) or (table and graph):
+        raise typer.BadParameter("--table goes with --format parquet or jsonl, and without --graph.")
+    if form == "parquet" and sys.stdout.isatty():
+        raise typer.BadParameter(f"Parquet is not text. Send it to a file: > {table}.parquet")
 
     async def action(of: "AsyncCollection") -> None:
-
-        async for piece in await of.export(form, graph=graph, **only(doc, where, as_of)):
+        chosen = only(doc, where, as_of)
+        pieces = of.export_table(table, form, **chosen) if table else of.export(form, graph=graph, **chosen)
+        async for piece in await pieces:
             write(piece)
 
     run_in(user, collection, action)

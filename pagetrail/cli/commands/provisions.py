@@ -1,5 +1,6 @@
 """Commands that open provisions and follow references."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from pagetrail.cli.app import app, run_in
 from pagetrail.cli.options import AsOf, Collection, Doc, DocId, Json, User, Where, only
 from pagetrail.cli.output import PAGE, citation, count, emit, indented, say
+from pagetrail.errors import UsageError
 
 if TYPE_CHECKING:
     from pagetrail import AsyncCollection
@@ -34,9 +36,18 @@ def provisions(doc_id: DocId, collection: Collection = None, user: User = "defau
     return None
 
 
+def _save(path: Path, image: bytes) -> None:
+    try:
+        path.write_bytes(image)
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+    say(f"The marked page is in {path}.", "dim", stderr=True)
+
+
 @app.command()
 def cite(
     words: Annotated[list[str], typer.Argument(metavar="CITATION", help='Such as "Art 6(1)(f) GDPR".')],
+    png: Annotated[Path | None, typer.Option(metavar="FILE", help="Save its first page, with it marked.")] = None,
     doc: Doc = None,
     where: Where = None,
     as_of: AsOf = None,
@@ -48,6 +59,8 @@ def cite(
 
     async def action(of: "AsyncCollection") -> None:
         found = await of.cite(" ".join(words), **only(doc, where, as_of))
+        if png:
+            _save(png, await of.marked_page(found[0]))
         if as_json:
             return emit(found)
         for each in found:

@@ -11,8 +11,22 @@ from pagetrail.web.routes import (
     provisions,
     rows,
     searching,
+    sparql,
     versions,
 )
 
-_IN_ORDER = (collections, documents, content, provisions, versions, duties, searching, graph, rows, flows, operations)
+_IN_ORDER = (
+    collections,
+    documents,
+    content,
+    provisions,
+    versions,
+    duties,
+    searching,
+    graph,
+    sparql,
+    rows,
+    flows,
+    operations,
+)
 ROUTERS = [each.router for each in _IN_ORDER]

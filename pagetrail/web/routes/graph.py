@@ -33,6 +33,7 @@ _FORMATS = {
     "graphml": ("graphml", "application/graphml+xml"),
     "akn": ("xml", "application/akn+xml"),
 }
+_TABLE_FORMATS = {"parquet": "application/vnd.apache.parquet", "jsonl": "application/jsonl"}
 
 
 class FactPage(Warned):
@@ -96,6 +97,17 @@ async def export_graph(
     pieces, (ending, kind) = await collection.export(format, graph=graph, **selected), _FORMATS[format]
     name = (selected["doc"] or [collection.name])[0]
     return StreamingResponse(pieces, media_type=kind, headers=attachment(f"{name}.{ending}"))
+
+
+@router.get("/export/table", responses=binary(*_TABLE_FORMATS.values()))
+async def export_table(
+    collection: TheCollection,
+    selected: Selected,
+    table: Literal["chunks", "provisions", "references", "duties"] = "chunks",
+    format: Literal["parquet", "jsonl"] = "parquet",
+) -> Response:
+    pieces = await collection.export_table(table, format, **selected)
+    return StreamingResponse(pieces, media_type=_TABLE_FORMATS[format], headers=attachment(f"{table}.{format}"))
 
 
 @router.get("/rejected")

@@ -1,0 +1,1 @@
+"""Chunks, provisions, references and duties as files for data frames and databases."""
