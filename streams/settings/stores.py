@@ -64,6 +64,8 @@ class Backends(Section):
 class S3(Section):
     endpoint: Url | None = None
     """None stands for Amazon's."""
+    addressing_style: Literal["path", "virtual"] | None = None
+    """Whether the bucket is named in the path or in the host. None is the path with an endpoint, else the host."""
     region: str = "us-east-1"
     bucket: Bucket = "pagetrail"
     prefix: Annotated[str, AfterValidator(_folder)] = ""

@@ -1,6 +1,7 @@
 """What S3 does beyond the contract of an object store."""
 
 import asyncio
+import base64
 import hashlib
 import os
 import uuid
@@ -75,6 +76,35 @@ async def test_wrong_credentials_are_named_and_blame_no_document(with_s3, wrong)
     for call in (lambda: stores.objects.put("doc/a", b""), lambda: stores.buckets.head(Address(BUCKET, "a"))):
         with pytest.raises(Misconfigured, match=r"s3\.secret_key"):
             await call()
+
+
+class Unsent(Exception):
+    pass
+
+
+async def deletion_as_it_would_be_sent(**settings):
+    def stop(request, **_):
+        raise Unsent(request)
+
+    client = Client(
+        Settings(s3={"access_key": "a", "secret_key": "b", "endpoint": "http://localhost:1", **settings}).s3
+    )
+    with pytest.raises(Unsent) as raised:
+        async with client.about(Address("inbox", "")) as api:
+            api.meta.events.register("before-sign.s3", stop)
+            await api.delete_objects(Bucket="inbox", Delete={"Objects": [{"Key": "法"}]})
+    await client.close()
+    return raised.value.args[0]
+
+
+async def test_deleting_several_objects_sends_the_md5_that_older_servers_demand():
+    request = await deletion_as_it_would_be_sent()
+    assert base64.b64decode(request.headers["Content-MD5"]) == hashlib.md5(request.body).digest()
+    assert request.url == "http://localhost:1/inbox?delete"
+
+
+async def test_the_bucket_can_be_named_in_the_host():
+    assert (await deletion_as_it_would_be_sent(addressing_style="virtual")).url == "http://inbox.localhost:1/?delete"
 
 
 def refusal(operation, status, code):

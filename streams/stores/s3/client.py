@@ -1,7 +1,9 @@
 """The connection to S3: credentials, transfers, and the meaning of its errors."""
 
 import asyncio
+import base64
 import errno
+import hashlib
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
@@ -68,6 +70,12 @@ def _meaning(error: boto.ClientError, address: Address) -> PagetrailError:
     return BadInput(f"S3 refuses {address}: {code}: {message}")
 
 
+def _add_md5(params: dict[str, Any], **_: object) -> None:
+    """Botocore sends a CRC in its place, which many S3 servers do not accept for deleting several objects."""
+    md5 = hashlib.md5(params["body"], usedforsecurity=False)
+    params["headers"]["Content-MD5"] = base64.b64encode(md5.digest()).decode()
+
+
 class Client:
     """Connects on first use."""
 
@@ -82,12 +90,13 @@ class Client:
         if not settings.instance_credentials:
             for provider in ("iam-role", "container-role"):
                 core.get_component("credential_provider").remove(provider)
+        core.register("before-call.s3.DeleteObjects", _add_md5)
         config = AioConfig(
             connect_timeout=min(10, settings.timeout_seconds),
             read_timeout=settings.timeout_seconds,
             retries={"mode": "standard", "total_max_attempts": 2},
             max_pool_connections=64,
-            s3={"addressing_style": "path" if settings.endpoint else "auto"},
+            s3={"addressing_style": settings.addressing_style or ("path" if settings.endpoint else "auto")},
             # Not every S3 server knows the checksums that botocore would add unasked.
             request_checksum_calculation="when_required",
             response_checksum_validation="when_required",
