@@ -2,20 +2,26 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Protocol
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from cachetools import LRUCache
 
 from streams.errors import BadInput, Unavailable, UsageError
 from streams.models.hub import locate
 from streams.settings import CORES, Embeddings
+from streams.stores.batching import Batcher
 from streams.text.coverage import is_written_in
 
 if TYPE_CHECKING:
     import numpy as np
 
 _REQUESTS_AT_ONCE = 8
+_TEXTS_A_REQUEST = 16
 
 
 class Model(Protocol):
@@ -31,10 +37,16 @@ class Model(Protocol):
 
     def load(self) -> None: ...
 
-    def embed(self, text: str, prefix: str) -> "np.ndarray":
-        """A vector of any length in which all of the text counts."""
+    def embed_all(self, texts: Sequence[str], prefix: str) -> "list[np.ndarray]":
+        """For each a vector of any length, in which all of the text counts."""
 
     def close(self) -> None: ...
+
+
+class _Order(NamedTuple):
+    text: str
+    vector: list[float]
+    """Filled when it comes."""
 
 
 class Embedder:
@@ -47,7 +59,8 @@ class Embedder:
         self._opening = threading.Lock()
         self._opened: Model | None = None
         self._unrelated: float | None = None
-        self._recent = lru_cache(1024)(self._embed)  # Entities come up again and again.
+        self._recent = LRUCache[str, "array[float]"](1024)  # Entities come up again and again.
+        self._batcher = Batcher(self._fill, _REQUESTS_AT_ONCE * _TEXTS_A_REQUEST)
 
     def _model(self) -> Model:
         with self._opening:
@@ -55,13 +68,20 @@ class Embedder:
                 self._opened = _open(self._settings)
             return self._opened
 
-    def _embed(self, text: str, is_query: bool) -> "np.ndarray":
+    def _embed(self, texts: Sequence[str], is_query: bool) -> list[list[float]]:
         model, settings = self._model(), self._settings
         given, declared = (
             (settings.query_prefix, model.query_prefix) if is_query else (settings.passage_prefix, model.passage_prefix)
         )
-        vector = model.embed(text, declared if given is None else given)
-        return vector / (float((vector * vector).sum()) ** 0.5 or 1)
+        vectors = model.embed_all(texts, declared if given is None else given)
+        return [(vector / (float((vector * vector).sum()) ** 0.5 or 1)).tolist() for vector in vectors]
+
+    async def _fill(self, orders: list[_Order]) -> None:
+        loop = asyncio.get_running_loop()
+        groups = [orders[at : at + _TEXTS_A_REQUEST] for at in range(0, len(orders), _TEXTS_A_REQUEST)]
+        calls = [loop.run_in_executor(self._threads, self._embed, [o.text for o in each], False) for each in groups]
+        for order, vector in zip(orders, chain(*await asyncio.gather(*calls)), strict=True):
+            order.vector[:] = vector
 
     async def check(self) -> None:
         """Refuses a wrong model or key before a collection is bound to it. Downloads the model if need be."""
@@ -83,11 +103,16 @@ class Embedder:
 
     async def embed(self, text: str) -> list[float]:
         """A passage's vector, of length 1. All of the text counts in it."""
-        return (await asyncio.get_running_loop().run_in_executor(self._threads, self._recent, text, False)).tolist()
+        if (known := self._recent.get(text)) is None:
+            order = _Order(text, [])
+            # A server takes together the texts that are waiting. Here, padding would make that slower.
+            await (self._batcher.add if self._settings.base_url else self._fill)([order])
+            known = self._recent[text] = array("f", order.vector)
+        return known.tolist()
 
     async def embed_query(self, text: str) -> list[float]:
         """Does not wait behind the passages that are being embedded."""
-        return (await asyncio.to_thread(self._embed, text, True)).tolist()
+        return (await asyncio.to_thread(self._embed, [text], True))[0]
 
     async def coverage(self) -> Callable[[str], bool]:
         """A quick test of whether the model can read a text."""
@@ -101,6 +126,7 @@ class Embedder:
         return self._unrelated
 
     def close(self) -> None:
+        self._batcher.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
         if self._opened:
             self._opened.close()

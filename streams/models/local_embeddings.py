@@ -1,5 +1,6 @@
 """A sentence embedding model that runs in this process."""
 
+from collections.abc import Sequence
 from itertools import combinations, takewhile
 from operator import eq
 
@@ -55,6 +56,9 @@ class LocalModel:
 
     def load(self) -> None:
         self._transformer.load()
+
+    def embed_all(self, texts: Sequence[str], prefix: str) -> list[np.ndarray]:
+        return [self.embed(text, prefix) for text in texts]
 
     def embed(self, text: str, prefix: str) -> np.ndarray:
         """The sum over windows, each weighed by its length. Every window begins with the prefix."""

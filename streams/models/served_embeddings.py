@@ -1,5 +1,7 @@
 """An embedding model behind an OpenAI-compatible server."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import openai
 
@@ -8,7 +10,8 @@ from streams.models.wire import refuses_key
 from streams.settings.search import Embeddings
 
 _SERVER = "The embedding server"
-_PIECES_A_REQUEST = 16
+_PIECES_A_REQUEST = 32
+"""The most that Hugging Face's server takes by default."""
 
 
 def pieces(text: str, most_bytes: int) -> list[str]:
@@ -44,12 +47,16 @@ class ServedModel:
     def load(self) -> None:
         """The server has done so."""
 
-    def embed(self, text: str, prefix: str) -> np.ndarray:
-        """The sum over pieces, each weighed by its length."""
-        texts = [prefix + piece for piece in pieces(text, self._settings.piece_bytes) if piece.strip()] or ["."]
-        batches = [texts[at : at + _PIECES_A_REQUEST] for at in range(0, len(texts), _PIECES_A_REQUEST)]
-        vectors = np.concatenate([self._ask(batch) for batch in batches])
-        return np.average(vectors, axis=0, weights=[len(each) for each in texts])
+    def embed_all(self, texts: Sequence[str], prefix: str) -> list[np.ndarray]:
+        """For each text the sum over its pieces, each weighed by its length. Texts share requests."""
+        most = self._settings.piece_bytes
+        cut = [[prefix + piece for piece in pieces(text, most) if piece.strip()] or ["."] for text in texts]
+        distinct = [*dict.fromkeys(piece for each in cut for piece in each)]
+        vectors: dict[str, np.ndarray] = {}
+        for at in range(0, len(distinct), _PIECES_A_REQUEST):
+            batch = distinct[at : at + _PIECES_A_REQUEST]
+            vectors.update(zip(batch, self._ask(batch), strict=True))
+        return [np.average([vectors[piece] for piece in each], axis=0, weights=[*map(len, each)]) for each in cut]
 
     def _ask(self, texts: list[str]) -> np.ndarray:
         try:
@@ -72,7 +79,7 @@ class ServedModel:
     def _failure(self, error: openai.APIStatusError) -> Exception:
         said = " ".join(error.response.text.split())
         said = (said.replace(self._key, "…") if self._key else said)[:300] + f" (HTTP {error.status_code})"
-        if error.status_code in (408, 429) or error.status_code >= 500:
+        if error.status_code in (402, 408, 429) or error.status_code >= 500:
             return Unavailable(_SERVER, said)
         if refuses_key(error.status_code, said):
             return UsageError(f"{_SERVER} refused the key (embeddings.api_key): {said}")

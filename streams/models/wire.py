@@ -48,6 +48,18 @@ def blamed(body: dict[str, Any], complaint: str) -> str | None:
     return next((name for name in features(body) if re.search(_COMPLAINTS[name], complaint, re.I)), None)
 
 
+def fills_a_window(prompt_tokens: int) -> bool:
+    """Whether the count is what a server would report after cutting the prompt to a usual size of context."""
+    return prompt_tokens > 2000 and abs(prompt_tokens - round(prompt_tokens / 1024) * 1024) <= 4
+
+
+def lengthened(body: dict[str, Any]) -> dict[str, Any]:
+    """The same request with some more tokens in its prompt, and next to no answer."""
+    *others, last = body["messages"]
+    brief = {name: 16 for name in ("max_tokens", "max_completion_tokens") if name in body}
+    return {**body, **brief, "messages": [*others, {**last, "content": f"{last.get('content') or ''}{' x' * 32}"}]}
+
+
 def refuses_key(status: int, complaint: str) -> bool:
     """Gemini, for one, answers a wrong key with 400."""
     named = re.search(r"(valid|incorrect) api.key|api.key (not valid|expired)", complaint, re.I)
@@ -96,12 +108,19 @@ def reply(body: bytes) -> Reply:
     choice, usage = completion.choices[0], completion.usage or _Usage()
     content = choice.message.content or choice.message.refusal or ""
     return Reply(
-        content if isinstance(content, str) else "".join(part.text for part in content),
+        _after_reasoning(content if isinstance(content, str) else "".join(part.text for part in content)),
         [_tool_call(call.function) for call in choice.message.tool_calls or []],
         choice.finish_reason == "length",
         usage.prompt_tokens or 0,
         usage.completion_tokens or 0,
     )
+
+
+def _after_reasoning(text: str) -> str:
+    """Some chat templates put the opening tag in the prompt, so that the reply has only the closing one."""
+    before, tag, after = text.partition("</think>")
+    is_quoted = before.lstrip().startswith(("{", "[", "```")) and not before.endswith("\n")
+    return after.lstrip() if tag and not is_quoted else text
 
 
 def _tool_call(function: _Function) -> ToolCall:

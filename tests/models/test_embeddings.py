@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 import subprocess
@@ -144,8 +145,15 @@ async def test_a_server_gets_all_of_a_long_text_in_pieces(server):
     found = await vector("a " * 1500 + "b " * 500, api_key="secret", passage_prefix="> ", **server.settings)
     ((path, authorization, body),) = server.calls
     assert (path, authorization, body["model"]) == ("/v1/embeddings", "Bearer secret", "served")
-    assert body["input"] == ["> " + "a " * 500] * 3 + ["> " + "b " * 500]
+    assert body["input"] == ["> " + "a " * 500, "> " + "b " * 500]
     assert found == pytest.approx(np.array([3, 1]) / 10**0.5)
+
+
+async def test_texts_that_wait_together_share_requests(server):
+    with closing(Embedder(Embeddings(**server.settings))) as embedder:
+        vectors = await asyncio.gather(*[embedder.embed("a" * count + "b") for count in range(40)])
+    assert [a / b for a, b in vectors] == pytest.approx(range(40), rel=1e-5)
+    assert sorted(len(body["input"]) for *_, body in server.calls) == [8, 16, 16]
 
 
 async def test_a_key_meant_for_openai_is_not_sent_to_another_server(server, monkeypatch):
@@ -158,6 +166,7 @@ async def test_a_key_meant_for_openai_is_not_sent_to_another_server(server, monk
     ("status", "reply", "kind", "words"),
     [
         (503, "loading", Unavailable, "loading"),
+        (402, "no credit", Unavailable, "no credit"),
         (429, "slow down", Unavailable, "slow down"),
         (401, "secret is wrong", UsageError, r"embeddings.api_key\): … is wrong"),
         (400, "API key not valid", UsageError, "embeddings.api_key"),
