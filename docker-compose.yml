@@ -68,7 +68,10 @@ services:
       worker: {condition: service_healthy}
     healthcheck:
       <<: *checked
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8083/connectors/pagetrail-inbox/status"]
+      # Connect answers 200 for a failed task too.
+      test:
+        - CMD-SHELL
+        - wget -q -O - http://127.0.0.1:8083/connectors/pagetrail-inbox/tasks/0/status | grep -q '"state":"RUNNING"'
 
   registry:
     image: confluentinc/cp-schema-registry:8.0.0
@@ -153,7 +156,7 @@ services:
     <<: *pagetrail
     # Off loopback the server needs a key. Read it with: docker compose exec web cat /data/key
     entrypoint: [sh, -ec]
-    command: ["test -s /data/key || pagetrail keys add default > /data/key; exec pagetrail serve"]
+    command: ["test -s /data/key || pagetrail keys add default --admin > /data/key; exec pagetrail serve"]
     ports: ["127.0.0.1:8080:8080"]
     volumes:
       - ./config/compose/pagetrail.yaml:/etc/pagetrail.yaml:ro

@@ -32,6 +32,18 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For s3.role.arn. Without it, the SDK's chain also passes over web identities and the roles of profiles. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${aws.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -68,6 +68,13 @@ def test_the_settings_reach_the_services(inside):
         assert mount in SERVICES[name]["volumes"]
 
 
+def test_the_web_servers_first_key_opens_the_monitor_and_is_made_once(tmp_path):
+    script = SERVICES["web"]["command"][0].replace("/data/", f"{tmp_path}/").replace("exec pagetrail serve", "")
+    echoing = f'pagetrail() {{ echo "$@"; echo made >&2; }}; {script} {script}'
+    assert subprocess.run([*SERVICES["web"]["entrypoint"], echoing], capture_output=True).stderr == b"made\n"
+    assert (tmp_path / "key").read_text() == "keys add default --admin\n"
+
+
 def test_qdrant_may_open_as_many_files_as_its_makers_ask():
     assert SERVICES["qdrant"]["ulimits"]["nofile"] >= 10_000
 

@@ -1,14 +1,17 @@
 """The connector in connect/, with the configuration in config/, on a real Connect worker."""
 
 import json
+import subprocess
 
 import httpx
 import pytest
+import yaml
 
 from scripts.servers import CHECKOUT
 from streams.engine.kafka.follower import follow
 from streams.names import default_id
 from streams.search.hits import search
+from tests.support.cluster import RUN
 from tests.support.documents import pdf
 from tests.support.padding import padded
 from tests.support.workers import eventually, finished
@@ -63,3 +66,20 @@ async def test_each_version_of_an_object_is_sent_once_even_across_a_restart(conn
         names = [json.loads((await anext(messages)).value)["key"].partition("/")[2] for _ in range(4)]
     assert sorted(names) == ["lamps.pdf", "lamps.pdf", "last.pdf", "other.pdf"]
     assert await found(pipeline, scope) == ["Lamps are cleaned.", "Lamps are put out at dawn.", "Lamps need oil."]
+
+
+async def test_the_health_check_of_compose_fails_with_the_task(cluster):
+    source = json.loads((CHECKOUT / "config" / "connect-s3-source.json").read_text())
+    services = yaml.safe_load((CHECKOUT / "docker-compose.yml").read_text())["services"]
+    address = f"http://127.0.0.1:{cluster.ports.connect}/connectors/{RUN}-health"
+    check = services["connect"]["healthcheck"]["test"][-1]
+    check = check.replace(f"http://127.0.0.1:8083/connectors/{source['name']}", address)
+    config = source["config"] | {"s3.endpoint": f"http://127.0.0.1:{cluster.ports.s3}", "s3.prefix": f"{RUN}-none/"}
+    with httpx.Client(base_url=address, timeout=120) as client:
+        try:
+            for change, state in (({}, "RUNNING"), ({"s3.secret.key": "wrong"}, "FAILED")):
+                client.put("config", json=config | change).raise_for_status()
+                await eventually(lambda state=state: client.get("tasks/0/status").json().get("state") == state)
+                assert (subprocess.run(check, shell=True).returncode == 0) == (state == "RUNNING")
+        finally:
+            client.delete(address)

@@ -7,6 +7,7 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.NonEmptyString;
 import org.apache.kafka.common.config.ConfigDef.Range;
 import org.apache.kafka.common.config.ConfigDef.Type;
+import org.apache.kafka.common.config.ConfigDef.ValidString;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.source.SourceConnector;
 
@@ -20,11 +21,16 @@ public final class S3ReferenceConnector extends SourceConnector {
                     "The bucket to list.")
             .define("s3.prefix", Type.STRING, "", Importance.MEDIUM, "Only keys that start with this.")
             .define("s3.endpoint", Type.STRING, null, Importance.MEDIUM, "For a server other than AWS.")
+            .define("s3.addressing.style", Type.STRING, "path", ValidString.in("path", "virtual"), Importance.LOW,
+                    "With s3.endpoint, whether the bucket is named in the path or in the host.")
             .define("s3.region", Type.STRING, "us-east-1", Importance.MEDIUM, "The bucket's region.")
             .define("s3.access.key", Type.STRING, null, Importance.HIGH, "The access key.")
             .define("s3.secret.key", Type.PASSWORD, null, Importance.HIGH, "The secret key.")
             .define("s3.default.credentials", Type.BOOLEAN, false, Importance.MEDIUM,
                     "Without keys, use the AWS SDK's chain, which includes the instance's role.")
+            .define("s3.role.arn", Type.STRING, null, Importance.MEDIUM, "A role to assume with those credentials.")
+            .define("s3.role.external.id", Type.PASSWORD, null, Importance.LOW, "If the role's trust policy has one.")
+            .define("sts.endpoint", Type.STRING, null, Importance.LOW, "Where to assume it. By default s3.endpoint.")
             .define("poll.interval.ms", Type.LONG, 10_000L, Range.atLeast(100), Importance.MEDIUM,
                     "The pause between two listings.")
             .define("user", Type.STRING, null, Importance.MEDIUM, "The tenant that the documents belong to.")

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -21,14 +22,17 @@ import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
-import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
+import software.amazon.awssdk.services.sts.StsClient;
+import software.amazon.awssdk.services.sts.StsClientBuilder;
+import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 
 /** Lists a page of keys a poll. Each key is a source partition whose offset is its ETag, so a restart repeats none. */
 public final class S3ReferenceTask extends SourceTask {
@@ -51,6 +55,7 @@ public final class S3ReferenceTask extends SourceTask {
     private AbstractConfig config;
     private String bucket;
     private S3Client s3;
+    private StsClient sts;
     private String nextPage;
     private long nextListingAt;
 
@@ -58,12 +63,31 @@ public final class S3ReferenceTask extends SourceTask {
     public void start(Map<String, String> settings) {
         config = new AbstractConfig(S3ReferenceConnector.CONFIG, settings, false);
         bucket = config.getString("s3.bucket");
-        S3ClientBuilder builder =
-                S3Client.builder().region(Region.of(config.getString("s3.region"))).credentialsProvider(credentials());
+        Region region = Region.of(config.getString("s3.region"));
+        S3ClientBuilder builder = S3Client.builder().region(region)
+                .credentialsProvider(config.getString("s3.role.arn") == null ? credentials() : role(region));
         if (config.getString("s3.endpoint") != null) {
-            builder.endpointOverride(URI.create(config.getString("s3.endpoint"))).forcePathStyle(true);
+            builder.endpointOverride(URI.create(config.getString("s3.endpoint")))
+                    .forcePathStyle(config.getString("s3.addressing.style").equals("path"));
         }
         s3 = builder.build();
+    }
+
+    /** The role is assumed at the first listing, and again before its credentials expire. */
+    private AwsCredentialsProvider role(Region region) {
+        StsClientBuilder builder = StsClient.builder().region(region).credentialsProvider(credentials());
+        String endpoint = config.getString(config.getString("sts.endpoint") == null ? "s3.endpoint" : "sts.endpoint");
+        if (endpoint != null) {
+            builder.endpointOverride(URI.create(endpoint));
+        }
+        sts = builder.build();
+        Password externalId = config.getPassword("s3.role.external.id");
+        return StsAssumeRoleCredentialsProvider.builder()
+                .stsClient(sts)
+                .refreshRequest(request -> request.roleArn(config.getString("s3.role.arn"))
+                        .roleSessionName("pagetrail-s3-source")
+                        .externalId(externalId == null ? null : externalId.value()))
+                .build();
     }
 
     private AwsCredentialsProvider credentials() {
@@ -107,7 +131,8 @@ public final class S3ReferenceTask extends SourceTask {
             return listing.contents();
         } catch (SdkException error) {
             String reason = "Cannot list the bucket " + bucket + ": " + error.getMessage();
-            boolean refused = error instanceof S3Exception answer && Set.of(301, 403, 404).contains(answer.statusCode());
+            boolean refused = error instanceof AwsServiceException answer
+                    && Set.of(301, 403, 404).contains(answer.statusCode());
             throw refused ? new ConnectException(reason, error) : new RetriableException(reason, error);
         } finally {
             if (nextPage == null) {
@@ -157,6 +182,9 @@ public final class S3ReferenceTask extends SourceTask {
     public void stop() {
         if (s3 != null) {
             s3.close();
+        }
+        if (sts != null) {
+            sts.close();
         }
     }
 
