@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,7 +25,11 @@ PATIENCE = 5
 
 SILENCE_SECONDS = 30
 
+GUESSES = 3
+"""How many requests must pass only without a feature, before a server that does not say so is held to lack it."""
+
 _PROBE = [{"role": "user", "content": "Reply with the word OK."}]
+_ON_THE_HOST = ". On Linux, the server must listen on the address of Docker's bridge, and not only on 127.0.0.1."
 _TOO_LONG = re.compile(r"context.(length|size|window)|too (long|large|many tokens)", re.I)
 _BAD_SCHEMA = re.compile(r"invalid.(json.)?schema", re.I)
 _NO_SUCH_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|not exist)", re.I)
@@ -54,6 +59,8 @@ class LanguageModel:
         self._unanswered: dict[object, float] = {}
         self._slowest = 0.0
         self._lacks: set[str] = set()
+        self._has: set[str] = set()
+        self._doubts = Counter[str]()
         if settings.structured_output == "never":
             self._lacks |= {"json_schema", "json_object"}
         if settings.native_tools == "never":
@@ -75,19 +82,42 @@ class LanguageModel:
         Raises Unavailable in an outage, Misconfigured for a wrong key, model or address, BadInput if this request alone
         fails, and NoTools.
         """
-        lacks, only_now = set(self._lacks), set()
+        lacks, doubts = set(self._lacks), Counter[str]()
         while not (tools and "tools" in lacks):
             body = wire.request(self._settings, messages, schema, tools, lacks)
             try:
                 reply = await self._persist(body)
             except _Declined as complaint:
-                lacks.add(self._next_to_drop(body, str(complaint)))
-                if _BAD_SCHEMA.search(str(complaint)):  # OpenAI takes no enum that is long or holds a quotation mark.
-                    only_now.add("json_schema")
+                lacks.add(feature := self._next_to_drop(body, str(complaint)))
+                # OpenAI takes no enum that is long or holds a quotation mark.
+                if not _BAD_SCHEMA.search(str(complaint)):
+                    doubts[feature] = GUESSES if wire.blamed(body, str(complaint)) else 1
             else:
-                self._lacks |= lacks - only_now
+                self._learn(body, doubts)
+                await self._refuse_if_cut(body, reply)
                 return reply
         raise NoTools
+
+    def _learn(self, answered: dict[str, Any], doubts: Counter[str]) -> None:
+        """What has worked is never given up for good, but for tools: a server may call one and refuse its result."""
+        self._has |= {*wire.features(answered)} - {"tools"}
+        self._doubts += doubts
+        self._lacks |= {feature for feature, count in self._doubts.items() if count >= GUESSES}
+        self._lacks -= self._has
+
+    async def _refuse_if_cut(self, body: dict[str, Any], reply: Reply) -> None:
+        """Ollama cuts a prompt to its context and does not say so. Then a longer one counts no more tokens."""
+        if not wire.fills_a_window(reply.prompt_tokens):
+            return
+        try:
+            longer = await self._persist(wire.lengthened(body))
+        except _Declined:  # So this server refuses what does not fit.
+            return
+        if longer.prompt_tokens == reply.prompt_tokens:
+            raise BadInput(
+                f"The model server cut the prompt to {reply.prompt_tokens:,} tokens, so the model did not read all of "
+                "it. Give the model a longer context; with Ollama, set OLLAMA_CONTEXT_LENGTH."
+            )
 
     def _next_to_drop(self, body: dict[str, Any], complaint: str) -> str:
         if not _TOO_LONG.search(complaint):
@@ -107,11 +137,17 @@ class LanguageModel:
                 reason, failed_at = str(trouble), time.monotonic()
             await asyncio.sleep(0.1 * 2**strike)
             if self._answered_at < failed_at:
-                await self.check()
+                await self._check_it_is_up()
         raise BadInput(f"The model server answers other requests, but not this one: {reason}")
 
     async def check(self) -> None:
-        """The smallest real call. Raises Unavailable unless the server, the key and the model all work."""
+        """A small call with the real settings. Raises Unavailable unless the server, the key and the model work."""
+        try:
+            await self.chat(_PROBE)
+        except BadInput as error:
+            raise Misconfigured(DEPENDENCY, f"{error} Check llm.model and llm.max_tokens.") from None
+
+    async def _check_it_is_up(self) -> None:
         brief = self._settings.model_copy(update={"max_tokens": 16})
         try:
             await self._send(wire.request(brief, _PROBE, None, (), self._lacks))
@@ -150,7 +186,8 @@ class LanguageModel:
             raise _Trouble(f"no answer in {seconds:g} seconds (llm.timeout_seconds)") from None
         except openai.APIConnectionError as error:
             if "Connect" in type(error.__cause__).__name__:
-                raise Unavailable(DEPENDENCY, f"cannot connect to llm.base_url ({error.__cause__})") from None
+                hint = _ON_THE_HOST if self._client.base_url.host == "host.docker.internal" else ""
+                raise Unavailable(DEPENDENCY, f"cannot connect to llm.base_url ({error.__cause__}){hint}") from None
             raise _Trouble(f"the connection broke ({type(error.__cause__).__name__})") from None
         finally:
             del self._unanswered[call]

@@ -1,5 +1,6 @@
 """Gives chunks and entities their vectors."""
 
+import asyncio
 from array import array
 
 from streams.catalog.cache import RunCache
@@ -31,5 +32,11 @@ async def embed_chunk(chunk: Chunk, job: Job) -> Outputs:
 
 
 async def embed_entities(record: EntityContexts, job: Job) -> Outputs:
-    entities = [EntityEmbedding(e.entity, e.context, e.chunk_id, await embed(e.context, job)) for e in record.entities]
+    if job.run.embedding and job.run.embedding.served:  # Texts that wait together share a request.
+        vectors = await asyncio.gather(*[embed(each.context, job) for each in record.entities])
+    else:
+        vectors = [await embed(each.context, job) for each in record.entities]
+    entities = [
+        EntityEmbedding(e.entity, e.context, e.chunk_id, v) for e, v in zip(record.entities, vectors, strict=True)
+    ]
     yield GraphEmbeddings(metadata=record.metadata, chunk_index=record.chunk_index, entities=entities)

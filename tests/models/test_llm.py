@@ -5,7 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
-from streams.errors import BadInput, Fatal, Unavailable
+from streams.errors import BadInput, Misconfigured, Unavailable
 from streams.models.chat import TEXT, NoTools, Tool, object_of
 from streams.models.llm import LanguageModel
 from streams.models.pacing import retry_after
@@ -100,7 +100,7 @@ async def test_a_request_that_alone_times_out_is_bad_input(server, monkeypatch):
 async def test_a_wrong_key_or_model_is_named_after_one_call(server, wrong, named):
     server.key = "sk-right"
     async with client(server, **wrong) as llm:
-        with pytest.raises(Fatal, match=named) as raised:
+        with pytest.raises(Misconfigured, match=named) as raised:
             await llm.chat(HELLO, SCHEMA)
     assert len(server.calls) == 1
     assert "sk-wrong" not in str(raised.value)
@@ -108,7 +108,7 @@ async def test_a_wrong_key_or_model_is_named_after_one_call(server, wrong, named
 
 async def test_a_wrong_key_that_is_answered_with_400_fails_the_check(server, llm):
     server.answer = error(400, "API key not valid. Please pass a valid API key.")
-    with pytest.raises(Fatal, match=r"llm\.api_key"):
+    with pytest.raises(Misconfigured, match=r"llm\.api_key"):
         await llm.check()
 
 
@@ -126,11 +126,54 @@ async def test_the_key_of_another_service_is_not_sent(server, monkeypatch):
     assert "sk-private" not in str(server.calls[0].headers)
 
 
-@pytest.mark.parametrize("complaint", ["response_format is not supported", "Bad request"])
-async def test_a_server_without_structured_output_is_asked_without_it(server, llm, complaint):
+@pytest.mark.parametrize(("complaint", "needed"), [("response_format is not supported", 1), ("Bad request", 3)])
+async def test_a_server_without_structured_output_is_asked_without_it(server, llm, complaint, needed):
     server.answer = lambda call: error(400, complaint) if "response_format" in call.body else "Hi"
-    assert [(await llm.chat(HELLO, SCHEMA)).text for _ in range(2)] == ["Hi", "Hi"]
-    assert [call.status for call in server.calls] == [400, 400, 200, 200]
+    assert [(await llm.chat(HELLO, SCHEMA)).text for _ in range(needed + 1)] == ["Hi"] * (needed + 1)
+    assert [call.status for call in server.calls] == [400, 400, 200] * needed + [200]
+
+
+@pytest.mark.parametrize(("earlier", "complaint"), [(0, "Upstream hiccup"), (1, "The output broke the schema")])
+async def test_a_passing_refusal_does_not_turn_structured_output_off(server, llm, earlier, complaint):
+    server.script = [*["Hi"] * earlier, error(400, complaint)]
+    for _ in range(earlier + 2):
+        await llm.chat(HELLO, SCHEMA)
+    assert [call.schema for call in server.calls[-2:]] == [None, SCHEMA]
+
+
+async def test_the_check_fails_a_model_that_refuses_every_call(server, llm):
+    server.script = [error(400, "Use 'max_completion_tokens' instead.")]
+    await llm.check()
+    server.answer = error(400, "This model only makes embeddings.")
+    with pytest.raises(Unavailable, match="only makes embeddings"):
+        await llm.check()
+
+
+async def test_a_prompt_that_the_server_cut_is_refused_and_one_that_just_fits_is_not(server, llm):
+    def counting_words(call):
+        response = completion("Hi")
+        response.body["usage"]["prompt_tokens"] = min(4096, len(call.text.split()))
+        return response
+
+    server.answer = counting_words
+    for words in (2048, 3000):
+        assert (await llm.chat([{"role": "user", "content": "law " * words}])).prompt_tokens == words
+    assert len(server.calls) == 3
+    with pytest.raises(BadInput, match="cut the prompt to 4,096 tokens"):
+        await llm.chat([{"role": "user", "content": "law " * 5822}])
+
+
+@pytest.mark.parametrize(
+    ("said", "answer"),
+    [
+        ('Perhaps {"word": "dog"}? No.</think>\n\n{"word": "cat"}', '{"word": "cat"}'),
+        ('{"word": "dog"} is wrong.\n</think>{"word": "cat"}', '{"word": "cat"}'),
+        ('{"word": "</think>"}', '{"word": "</think>"}'),
+    ],
+)
+async def test_reasoning_with_no_opening_tag_is_not_the_answer(server, llm, said, answer):
+    server.answer = said
+    assert (await llm.chat(HELLO)).text == answer
 
 
 async def test_one_declined_request_does_not_turn_structured_output_off(server, llm):
