@@ -125,7 +125,7 @@ services:
       test: [CMD, cqlsh, -e, "SELECT release_version FROM system.local"]
 
   qdrant:
-    image: qdrant/qdrant:v1.17.1
+    image: qdrant/qdrant:v1.19.0
     restart: unless-stopped
     ports: ["127.0.0.1:6333:6333"]
     volumes: ["qdrant:/qdrant/storage"]

@@ -86,6 +86,8 @@ class Catalog:
         self.arrivals = TypedTable(store, Table("arrivals", buckets=16, passing=True), int)
         # ALL, a backup's id: until when the sweep waits for it
         self.holds = TypedTable(store, Table("holds", passing=True), int)
+        # scope key, a random key: until when one of its vector collections may be dropped
+        self.drops = TypedTable(store, Table("drops", passing=True), int)
         # ALL, a backup's id, while it is being restored
         self.restoring = TypedTable(store, Table("restoring"), str)
         # What upkeep looks after. ALL, run id or a random key

@@ -5,7 +5,7 @@ from typing import get_args
 from streams.catalog import Catalog
 from streams.catalog.entries import Retired, Run
 from streams.catalog.table import ALL
-from streams.documents import answers, parts, transitions
+from streams.documents import answers, parts, spaces, transitions
 from streams.documents.chores import chore
 from streams.documents.dispatch import Send
 from streams.documents.receipts import Receipts
@@ -89,8 +89,9 @@ class Sweep:
         await self._settler.settle(*await self._settler.release(run))
         await answers.release(self._services, run)
         await _purge_storage(self._services, metadata, run.storage)  # First, since on a full disk it frees the most.
-        for kind in get_args(Kind):
-            await stores.vectors.purge(Space(metadata.scope, kind, run.embedding_model), run.id)
+        own_spaces = [Space(metadata.scope, kind, run.embedding_model) for kind in get_args(Kind)]
+        for space in own_spaces:
+            await stores.vectors.purge(space, run.id)
         await stores.graph.purge(metadata)
         for schema in (await self._services.flows.of(run)).row_schemas:
             await stores.rows.purge(metadata, schema)
@@ -98,6 +99,8 @@ class Sweep:
         letters = await catalog.dead_letters.values(ALL, prefix=run.id)
         await catalog.dead_letters.put_all(ALL, {letter.id: None for letter in letters})
         await catalog.open_runs.put(ALL, run.try_id, None)
+        for space in own_spaces:
+            await spaces.drop_if_empty(self._services, space)
         document = await catalog.document(metadata.scope, metadata.id)
         if document and document.wanted is None:
             await forget_if_unused(catalog, metadata.user, metadata.id, document.requested_at)

@@ -77,3 +77,9 @@ class VectorStore(Protocol):
         """All its points, with their vectors, in any order."""
 
     async def purge(self, space: Space, run_id: str) -> None: ...
+
+    async def is_left_empty(self, space: Space) -> bool:
+        """Whether it has no points, and yet takes up room that `drop` would free."""
+
+    async def drop(self, space: Space) -> None:
+        """Of a space that was left empty. A point that is written meanwhile may be lost."""

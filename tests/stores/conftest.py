@@ -11,6 +11,7 @@ from streams.settings import Settings
 from streams.stores.backends import Stores
 from tests.stores.stubs.pinecone import PineconeStub
 from tests.stores.stubs.qdrant import QdrantStub
+from tests.stores.stubs.qdrant_engine import QdrantEngine
 from tests.support.cluster import RUN
 
 
@@ -36,7 +37,13 @@ def database_settings(request):
 
 
 QDRANT_URL = os.environ.get("PAGETRAIL_TEST_QDRANT_URL")
-VECTOR_DATABASES = [on_servers("milvus"), "pinecone", "qdrant-stub", *["qdrant-server"] * bool(QDRANT_URL)]
+VECTOR_DATABASES = [
+    on_servers("milvus"),
+    "pinecone",
+    "qdrant-stub",
+    "qdrant-engine",
+    *["qdrant-server"] * bool(QDRANT_URL),
+]
 """Those that several processes can share."""
 
 
@@ -49,6 +56,7 @@ def vector_settings(request, tmp_path):
         "sqlite": dict,
         "qdrant-local": lambda: {"qdrant": {"path": tmp_path / "qdrant"}},
         "qdrant-stub": lambda: {"qdrant": fixture("qdrant_stub").settings},
+        "qdrant-engine": lambda: {"qdrant": fixture("qdrant_engine").settings},
         "qdrant-server": lambda: {"qdrant": fixture("qdrant_server")},
         "pinecone": lambda: {"pinecone": fixture("pinecone_stub").settings},
     }
@@ -65,6 +73,13 @@ def pinecone_stub():
 def qdrant_stub():
     warnings.filterwarnings("ignore", "Api key is used with an insecure connection")
     with QdrantStub() as stub:
+        yield stub
+
+
+@pytest.fixture
+def qdrant_engine(tmp_path):
+    warnings.filterwarnings("ignore", "Api key is used with an insecure connection")
+    with QdrantEngine(tmp_path / "shards") as stub:
         yield stub
 
 

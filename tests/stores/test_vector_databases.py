@@ -104,6 +104,28 @@ async def test_qdrant_must_complete_a_write_and_a_removed_collection_comes_back(
     assert await found(vectors) == ["b"]
 
 
+@pytest.mark.parametrize("vector_settings", ["qdrant-engine", "qdrant-local"], indirect=True)
+async def test_deleted_points_do_not_weigh_on_a_terms_rarity_in_qdrant(open_stores, vector_settings):
+    vectors = open_stores(vector_settings).vectors
+    await vectors.upsert(SPACE, [POINT, POINT._replace(id="b", terms=["other"])])
+    (before,) = await vectors.matching(SPACE, ["word"], 10, Where())
+    await vectors.upsert(SPACE, [POINT._replace(id=str(number), run_id="gone") for number in range(30)])
+    await vectors.purge(SPACE, "gone")
+    assert await vectors.matching(SPACE, ["word"], 10, Where()) == [before]
+
+
+@pytest.mark.parametrize("stubbed", ["qdrant"], indirect=True)
+async def test_a_writer_makes_anew_the_collection_that_another_process_dropped(stubbed):
+    writer, sweeper = stubbed[1](), stubbed[1]()
+    await writer.upsert(SPACE, [POINT])
+    assert not await sweeper.is_left_empty(SPACE)
+    await sweeper.purge(SPACE, POINT.run_id)
+    assert await sweeper.is_left_empty(SPACE)
+    await sweeper.drop(SPACE)
+    await writer.upsert(SPACE, [POINT._replace(id="b")])
+    assert await found(sweeper) == ["b"]
+
+
 @pytest.mark.parametrize("stubbed", ["qdrant"], indirect=True)
 async def test_qdrant_is_searched_while_a_replica_is_down(stubbed):
     stub, vectors = stubbed[0], stubbed[1](replication=3)

@@ -18,6 +18,8 @@ from streams.stores.vectors import Match, Point, Space, Where
 
 _DENSE, _SPARSE = "meaning", "terms"
 _FORMAT = "pagetrail_format"
+_LIVE_POINTS = models.SearchParams(idf=models.IdfCorpusParams(corpus=models.Filter()))
+"""Without a corpus, deleted points count in a term's rarity until their segment is rebuilt, which may be never."""
 
 
 class _Exists(BadInput):
@@ -156,6 +158,7 @@ class QdrantCollections:
                 query,
                 using,
                 query_filter=_filter(where),
+                search_params=_LIVE_POINTS if using == _SPARSE and self._settings.path is None else None,
                 limit=limit,
                 with_vectors=[_DENSE] if using == _DENSE else False,
             )
@@ -183,6 +186,15 @@ class QdrantCollections:
     async def purge(self, name: str, run_id: str) -> None:
         with _errors():
             _confirm(await self._client.delete(name, models.Filter(must=[_equal("run_id", run_id)]), wait=True))
+
+    async def is_empty(self, name: str) -> bool:
+        with _errors():
+            return not (await self._client.scroll(name, limit=1, with_payload=False))[0]
+
+    async def drop(self, name: str) -> None:
+        """Each collection keeps files open and memory in use, however empty it is."""
+        with _errors():
+            await self._client.delete_collection(name)
 
     async def close(self) -> None:
         await self._client.close()

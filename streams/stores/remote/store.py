@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
 
 from streams.errors import Unavailable
 from streams.names import digest
@@ -55,6 +55,15 @@ class Collections(Protocol):
     async def close(self) -> None: ...
 
 
+@runtime_checkable
+class Droppable(Protocol):
+    """Collections that are worth dropping when they are empty."""
+
+    async def is_empty(self, name: str) -> bool: ...
+
+    async def drop(self, name: str) -> None: ...
+
+
 def space_name(prefix: str, space: Space) -> str:
     return f"{prefix}_{space.kind}_{digest(space.scope.user, space.scope.collection, space.kind, space.model)}"
 
@@ -104,6 +113,12 @@ class RemoteVectors:
             return None
 
     async def _write(self, name: str, points: list[Point]) -> None:
+        try:
+            await self._write_once(name, points)
+        except NoCollection:  # Another process dropped it while it was empty.
+            await self._write_once(name, points)
+
+    async def _write_once(self, name: str, points: list[Point]) -> None:
         distinct = [*{(point.run_id, point.id): point for point in points}.values()]
         await self._open(name, len(points[0].vector))
         try:
@@ -137,6 +152,15 @@ class RemoteVectors:
 
     async def purge(self, space: Space, run_id: str) -> None:
         await self._if_present(space, lambda name: self._collections.purge(name, run_id))
+
+    async def is_left_empty(self, space: Space) -> bool:
+        collections = self._collections
+        return isinstance(collections, Droppable) and bool(await self._if_present(space, collections.is_empty))
+
+    async def drop(self, space: Space) -> None:
+        if isinstance(self._collections, Droppable):
+            await self._if_present(space, self._collections.drop)
+            self._ready.discard(self._collections.name(space))
 
     async def close(self) -> None:
         for batcher in self._batchers.values():

@@ -133,6 +133,12 @@ class SqliteVectors:
         sql = "SELECT number FROM points WHERE run_id = ? AND space = ? ORDER BY number"
         return self._matches({number: 0.0 for (number,) in self._database.read(sql, (run_id, _key(space)))})
 
+    async def is_left_empty(self, space: Space) -> bool:
+        return False
+
+    async def drop(self, space: Space) -> None:
+        """A purge leaves nothing to drop."""
+
     async def purge(self, space: Space, run_id: str) -> None:
         key = _key(space)
         async with self._database.writing() as connection:

@@ -30,7 +30,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
-    do_GET = do_POST = do_PUT = do_PATCH = serve
+    do_DELETE = do_GET = do_POST = do_PUT = do_PATCH = serve
 
     def log_message(self, *_):
         pass

@@ -14,6 +14,7 @@ class QdrantStub(Stub):
         r"GET /collections/(\w+)/exists": "exists",
         r"GET /collections/(\w+)": "describe",
         r"PUT /collections/(\w+)": "create",
+        r"DELETE /collections/(\w+)": "drop",
         r"PATCH /collections/(\w+)": "update",
         r"PUT /collections/(\w+)/index": "index",
         r"PUT /collections/(\w+)/points": "upsert",
@@ -61,6 +62,10 @@ class QdrantStub(Stub):
         require(not self.local.collection_exists(name), f"Wrong input: Collection `{name}` already exists!", 409)
         request = models.CreateCollection(**body)
         return self.local.create_collection(name, request.vectors, sparse_vectors_config=request.sparse_vectors)
+
+    def drop(self, _, name):
+        self.indexed = {each for each in self.indexed if each[0] != name}
+        return self.local.delete_collection(name)
 
     def update(self, body, name):
         return self.local.update_collection(self._known(name), metadata=models.UpdateCollection(**body).metadata)
