@@ -73,7 +73,8 @@ class Client:
 
     async def _ask(self, submission: Submission) -> DocumentEvent:
         tag = uuid.uuid4().hex.encode()
-        request = Message(TOPICS[Submission], key_of(submission), codec.encode(submission), {REQUEST_HEADER: tag})
+        value = codec.encode_for_all(submission)
+        request = Message(TOPICS[Submission], key_of(submission), value, {REQUEST_HEADER: tag})
         await self._admin.create_topics()
         async with follow(self._kafka, TOPICS[DocumentEvent], TOPICS[DeadLetter]) as messages:
             await self._producer.send([request])

@@ -88,6 +88,18 @@ def encode(record: Record) -> bytes:
     return out.getvalue()
 
 
+def encode_for_all(record: Record) -> bytes:
+    """In the released schema with the fewest fields that loses nothing, so that older workers can read it too."""
+    writers = [(opening, writer) for opening, (kind, writer) in _writers().items() if kind is type(record)]
+    for opening, writer in sorted(writers, key=lambda each: len(each[1]["fields"])):
+        out = io.BytesIO()
+        out.write(opening)
+        fastavro.schemaless_writer(out, writer, _plain(record))
+        if decode(out.getvalue()) == record:
+            return out.getvalue()
+    return encode(record)
+
+
 def kind_of(data: bytes) -> type | None:
     """The class of the record that these bytes open as, in any released schema."""
     return _writers().get(data[:10], (None, None))[0]

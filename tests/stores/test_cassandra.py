@@ -1,19 +1,24 @@
 """What Cassandra does beyond the contracts: its schema, and the size of its partitions."""
 
 import asyncio
+import json
 from collections import Counter
 
 import pytest
 from cassandra import InvalidRequest
 
+from streams.catalog.table import ALL
 from streams.errors import Misconfigured, Unavailable
+from streams.names import now
 from streams.records import Metadata, Term, Triple
 from streams.settings.stores import Cassandra
 from streams.stores.cassandra.database import Database
 from streams.stores.cassandra.graph import CassandraGraph
 from streams.stores.cassandra.schema import MIGRATIONS
 from streams.stores.cassandra.shards import Shards
+from streams.stores.cassandra.tables import CassandraTables
 from streams.stores.graph import Pattern, QuadFinder
+from streams.stores.tables import Table
 from tests.support.cluster import RUN
 
 pytestmark = pytest.mark.servers
@@ -42,6 +47,23 @@ async def test_workers_that_start_together_upgrade_old_data_and_refuse_newer(con
     assert sorted(found) == [(0, None), (1, None), (2, None)]
     with pytest.raises(Misconfigured, match="format version 2, and this release reads up to 1"):
         await connect(keyspace, [FIRST]).session()
+
+
+async def test_a_keyspace_keeps_its_format_while_a_worker_of_the_earlier_release_runs(connect):
+    keyspace = f"{RUN}_upgrade"
+    old = CassandraTables(connect(keyspace, MIGRATIONS[:1], prefix="site"))
+
+    async def beat(pid, seconds_ago=0, **more):
+        said = {"command": "worker", "host": "box", "pid": pid, "at": now() - seconds_ago * 10**6, **more}
+        await old.put(Table("heartbeats"), ALL, {str(pid): json.dumps(said).encode()})
+
+    await beat(1, seconds_ago=61)
+    await beat(2)
+    new = connect(keyspace, prefix="site")
+    with pytest.raises(Misconfigured, match=r"from format 1 to 2.*runs: worker on box \(process 2\)\. Stop all"):
+        await new.session()
+    await beat(2, stopped=True)
+    assert sorted(await new.execute("SELECT version FROM versions")) == [(1,), (2,)]
 
 
 async def test_a_table_that_a_node_does_not_know_yet_is_waited_for(connect):

@@ -14,6 +14,7 @@ from cassandra.query import tuple_factory
 
 from streams.errors import Misconfigured
 from streams.settings.stores import Cassandra
+from streams.stores.cassandra.older_processes import refuse_while_any_runs
 from streams.stores.cassandra.schema import VERSIONS
 from streams.stores.faults import check_version
 
@@ -63,6 +64,8 @@ def connect(settings: Cassandra, migrations: Sequence[Sequence[str]]) -> Session
         define(session, [VERSIONS])
         found = max((version for (version,) in session.execute("SELECT version FROM versions")), default=0)
         check_version("Cassandra", f"the keyspace {settings.keyspace}", found, len(migrations))
+        if 0 < found < len(migrations):
+            refuse_while_any_runs(session, settings, found, len(migrations))
         for version, statements in enumerate(migrations[found:], found + 1):
             define(session, statements)
             session.execute("INSERT INTO versions (version) VALUES (%s)", [version])
