@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 from streams.catalog.entries import Run
 from streams.catalog.shares import Turn
-from streams.documents import work
+from streams.documents import spaces, work
 from streams.documents.receipts import EXTRACTED, SEARCHABLE, Counts
 from streams.names import digest
 from streams.records import Record
@@ -147,6 +147,7 @@ class Dispatcher:
 
     async def _start(self, run: Run, lane: Lane) -> None:
         if lane == "search":
+            await spaces.wait_for_drops(self._services.catalog, run.metadata.scope)
             await self._send_all(work.opening(self._services, run))
         await self._note_sent(run, lane, 0)
 
@@ -166,7 +167,7 @@ class Dispatcher:
         async with self._locks.setdefault(key, asyncio.Lock()):
             while (known := self._released.get(key, 0)) < total:
                 through = known
-                for branch in self._branches(run, lane) if known else ():
+                for branch in self._counts.slowest_first(run, self._branches(run, lane)) if known else ():
                     through = min(through, await self._counts.below(run, branch, known))
                     if through + window < min(total, known + step):
                         return False

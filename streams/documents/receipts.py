@@ -1,6 +1,7 @@
 """Progress as a set of receipts, so that work done twice counts once."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from cachetools import LRUCache
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from streams.catalog import Catalog
 from streams.catalog.entries import Receipt, Run
 from streams.records import Usage
+from streams.stores.sharing import Shared
 
 DECODED = "decoded"
 """One a range of pages, once the chunker has entered it in the page table."""
@@ -18,6 +20,9 @@ EXTRACTED = "extracted"
 
 RANGE_PAGES = 16
 """The most pages in one range: enough to tell what repeats in the margins, and few enough to share out."""
+
+_NEIGHBOURS = 30
+"""Receipts that are read together. So few come in a scan's first request."""
 
 
 def range_count(page_count: int) -> int:
@@ -88,6 +93,23 @@ class Counts:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._gaps = LRUCache[tuple[str, int, str], int](4096)
+        self._reads = Shared[set[int]]()
+
+    def at_least(self, run: Run, branch: str) -> int:
+        """How many chunks this process knows to be through the branch."""
+        return self._gaps.get((run.id, run.attempt, branch), 0)
+
+    async def has(self, run: Run, branch: str, index: int) -> bool:
+        """Messages about neighbouring chunks come together, and share a read."""
+        if index < self.at_least(run, branch):
+            return True
+        start = index - index % _NEIGHBOURS
+        read = partial(Receipts(self._catalog, run).among, branch, range(start, start + _NEIGHBOURS))
+        return index in await self._reads.call((run.try_id, branch, start), read)
+
+    def slowest_first(self, run: Run, branches: Iterable[str]) -> list[str]:
+        """Whoever waits for all of them then mostly needs to read only one."""
+        return sorted(branches, key=partial(self.at_least, run))
 
     async def below(self, run: Run, branch: str, end: int) -> int:
         """How many of the first `end` chunks are through the branch."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 
 from cachetools import LRUCache
 
@@ -14,6 +15,7 @@ from streams.documents.receipts import CHUNKED, EXTRACTED, SEARCHABLE, Counts, R
 from streams.names import now
 from streams.records import Metadata
 from streams.services import Services
+from streams.stores.sharing import Shared
 
 NAMED_CHUNKS = 200
 """A run's entry names at most this many failed chunks, to stay small. Receipts and dead letters have them all."""
@@ -27,9 +29,10 @@ class Settler:
         self._services = services
         self._catalog = services.catalog
         self._send = send
-        self._counts = Counts(services.catalog)
+        self.counts = Counts(services.catalog)
+        self._passes = Shared[None]()
         self._reviewed = LRUCache[str, bool](1024)
-        self.dispatcher = Dispatcher(services, send, workers, self._counts)
+        self.dispatcher = Dispatcher(services, send, workers, self.counts)
 
     async def carry_on(self, run: Run, again: bool = False) -> None:
         """Queues the run for its turn. With `again`, also repeats what it has sent, for that may be lost."""
@@ -50,8 +53,13 @@ class Settler:
     async def settle(self, *runs: Run) -> None:
         """Call after adding receipts, and when in doubt. Of two workers that add the last ones, one sees both."""
         pending = [*{run.id: run for run in runs}.values()]
+
+        async def one_pass(run: Run) -> None:
+            pending.extend(await self._settle(run))
+
         while pending:
-            pending += await self._settle(pending.pop())
+            run = pending.pop()
+            await self._passes.call(run.id, partial(one_pass, run))
 
     async def review(self, gone: Metadata) -> None:
         """Gives the turn of a run that was replaced or deleted to the next."""
@@ -60,7 +68,7 @@ class Settler:
             self._reviewed[gone.run_id] = True
 
     async def _complete(self, run: Run, branch: str) -> bool:
-        return await self._counts.below(run, branch, run.chunks or 0) == run.chunks
+        return await self.counts.below(run, branch, run.chunks or 0) == run.chunks
 
     async def _settle(self, run: Run) -> list[Run]:
         """Returns the runs that were let in meanwhile."""
@@ -77,7 +85,7 @@ class Settler:
         search, *model = [await self.dispatcher.pace(current, lane) for lane in lanes(current)]
         if not (search and await self._complete(current, SEARCHABLE)):
             return admitted
-        for branch in current.branches:
+        for branch in self.counts.slowest_first(current, current.branches):
             if not (all(model) and await self._complete(current, branch)):
                 if document.live is None:
                     await transitions.advance(self._catalog, current, show=True)

@@ -71,8 +71,8 @@ async def opening(services: Services, run: Run) -> Records:
         yield Document(
             metadata=metadata,
             document_id=source.id,
-            data=data,
-            object_key=reference,
+            data=None if part else data,  # Once is enough: a worker keeps a copy of the object for the other ranges.
+            object_key=key if part else reference,
             page_count=source.page_count,
             part=part,
             stride=lanes,

@@ -29,6 +29,7 @@ from streams.services import Services
 from streams.stages import Job
 from streams.stages.extractor import ChunkFailed
 from streams.stages.librarian import Refused
+from streams.stores.sharing import Shared
 from streams.topology import LANE_STAGES, Branches, Stage, branches, receipts_due
 
 log = logging.getLogger(__name__)
@@ -56,6 +57,7 @@ class Stepper:
         self._librarian = Librarian(services, branches)
         self._intake = Intake(services)
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+        self._run_reads = Shared[Run | None]()
         self.meters: defaultdict[str, Meter] = defaultdict(Meter)
 
     async def send(self, records: Sequence[r.Record], headers: Mapping[str, bytes] | None = None) -> None:
@@ -126,7 +128,7 @@ class Stepper:
             return await self.settler.settle(job.run)
         await receipts.add(earned := await self._emit(stage.handle(record, job)))
         await self.settler.resume(await self.pauses.passed(stage.name, job.run.metadata.user, _name(record)))
-        if not earned and index is not None and await self._services.catalog.run(record.metadata):
+        if not earned and index is not None and await self._run(record.metadata):
             return None  # With no new receipt, there is something to settle only if the run was retired meanwhile.
         return await self.settler.settle(job.run)
 
@@ -174,6 +176,11 @@ class Stepper:
             except BadInput as error:
                 await self._dead_letter(stage, message, error.run if isinstance(error, Refused) else None, error)
 
+    async def _run(self, metadata: r.Metadata) -> Run | None:
+        """As it stands now. The messages of one run that are under way share their reads."""
+        key = (metadata.scope, metadata.id, metadata.run_id)
+        return await self._run_reads.call(key, partial(self._services.catalog.run, metadata))
+
     async def _task(self, stage: Stage, message: Message) -> Task | None:
         """None if the record's run is gone, or its flow has nothing for this stage to do."""
         services = self._services
@@ -184,12 +191,12 @@ class Stepper:
             raise Misconfigured("This worker", reason)
         record = codec.decode(message.value)
         if isinstance(record, r.Spilled):
-            if not await services.catalog.run(record.metadata):
+            if not await self._run(record.metadata):
                 return None
             record = await unspill(record, services.stores.objects)
         if not (isinstance(record, stage.reads) and isinstance(record, r.RunRecord)):
             raise BadInput(f"A {type(record).__name__} record does not belong on {message.topic}.")
-        if not (run := await services.catalog.run(record.metadata)):
+        if not (run := await self._run(record.metadata)):
             await self._pass_over(stage, record)
             if isinstance(record, r.Document | r.TextDocument | r.Pages):
                 await purge_late_writes(services, record.metadata)
@@ -209,9 +216,8 @@ class Stepper:
         return Task(record, Job(services, run, flow), due) if due else None
 
     async def _missing(self, run: Run, due: Branches, index: int | None) -> AsyncIterator[str]:
-        receipts = Receipts(self._services.catalog, run)
         for branch in () if run.finished else due:
-            if not await receipts.has(branch, index or 0):
+            if not await self.settler.counts.has(run, branch, index or 0):
                 yield branch
 
     async def _pass_over(self, stage: Stage, record: r.RunRecord) -> None:

@@ -15,7 +15,7 @@ from streams.catalog.entries import PartName
 from streams.documents import transitions
 from streams.documents.receipts import range_count, range_pages
 from streams.errors import BadInput
-from streams.names import image_key, run_prefix
+from streams.names import image_key, run_prefix, source_key
 from streams.reading.layout import PrintedPage
 from streams.reading.pool import ParserDied
 from streams.records import Document, Page, Pages, Record
@@ -44,7 +44,8 @@ async def decode(document: Document, job: Job) -> Outputs:
         metadata=document.metadata, part=document.part, page_count=page_count, pages=pages, layout_key=layout_key
     )
     if document.part + document.stride < range_count(page_count):
-        yield replace(document, part=document.part + document.stride)
+        key = source_key(job.run.stored.object_id)
+        yield replace(document, part=document.part + document.stride, data=None, object_key=key)
 
 
 def forget(document: Document, services: Services) -> list[Record]:
