@@ -11,7 +11,8 @@ install: .venv/.installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Pagetrail needs Python 3.11 or later: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[langchain,llamaindex,parquet,milvus,models,pinecone,dev]'
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[langchain,llamaindex,parquet,milvus,models,pinecone,dev]' \
+		--editable examples/plugin
 	$(BIN)/python -m compileall -q pagetrail streams
 	touch $@
 

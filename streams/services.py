@@ -13,6 +13,7 @@ from streams.catalog.entries import EmbeddingModel, Run
 from streams.catalog.shares import Shares
 from streams.errors import UsageError
 from streams.models.embeddings import Embedder
+from streams.plugins.registry import Registry, registry
 from streams.reading.pool import ParserPool
 from streams.settings import Settings
 from streams.stores.backends import Stores
@@ -34,6 +35,10 @@ class Services:
         """A SPARQL query takes one before it reads its copy of the graph."""
         self._cleanup = cleanup
         self._embedders: dict[EmbeddingModel, Embedder] = {}
+
+    @property
+    def plugins(self) -> Registry:
+        return registry(self.settings.plugins)
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -77,7 +82,7 @@ class Services:
             own = {name: getattr(model, name) for name in ("pooling", "query_prefix", "passage_prefix")}
             own |= {"model": model.name, "base_url": settings.base_url if model.served else None}
             own |= {} if model.name == settings.model else {"scripts": None}
-            self._embedders[model] = Embedder(settings.model_copy(update=own))
+            self._embedders[model] = Embedder(settings.model_copy(update=own), self.settings.plugins)
             self._cleanup.callback(self._embedders[model].close)
         return self._embedders[model]
 

@@ -79,7 +79,7 @@ def test_every_setting_is_documented():
 
 
 async def test_the_example_stage_runs(pipeline, monkeypatch):
-    exec(blocks(ROOT / "docs" / "extending.md", "python")[0], example := {})
+    exec(blocks(ROOT / "docs" / "extending.md", "python")[-1], example := {})
     monkeypatch.setattr("streams.topology.STAGES", stages := [*STAGES, example["WORD_COUNTER"]])
     async with pipeline.runner.working(stages):
         await pipeline.ingest(SCOPE, Upload("note.txt", b"Three words here"), Flow(name="counting"), "note")

@@ -12,8 +12,9 @@ from pagetrail.api.scopes import OfCollection, Only
 from streams.documents import status
 from streams.documents.overview import Order, Overview, overview
 from streams.names import image_owner
-from streams.reading.kinds import KINDS
+from streams.plugins.registry import registry
 from streams.records import State
+from streams.settings import Settings
 
 if TYPE_CHECKING:
     from streams.documents.places import Location
@@ -39,7 +40,9 @@ class FileKind(Struct):
     endings: list[str]
 
 
-FILE_KINDS = [FileKind(kind.mime, kind.input, [*filter(None, kind.endings)]) for kind in KINDS.values()]
+def file_kinds(settings: Settings) -> list[FileKind]:
+    kinds = registry(settings.plugins).kinds.values()
+    return [FileKind(kind.mime, kind.input, [*filter(None, kind.endings)]) for kind in kinds]
 
 
 class AsyncReading(OfCollection):

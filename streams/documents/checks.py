@@ -12,6 +12,8 @@ from streams.settings.llm import LLM
 async def check_request(services: Services, scope: Scope, flow: Flow) -> EmbeddingModel:
     """Raises UsageError for a flow that cannot run in this collection. Returns the model that it would use."""
     check_language_model(services.settings.llm, flow)
+    for name in flow.processors.extractors:
+        services.plugins.function("extractor", name)
     model = await collections.model_for(services, scope)
     if services.settings.runner == "embedded":
         await services.embedder_of(model).check()

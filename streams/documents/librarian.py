@@ -23,10 +23,9 @@ from streams.documents.transitions import Order
 from streams.errors import BadInput, NotFound
 from streams.flows import Flow
 from streams.names import now, printable
-from streams.reading.kinds import KINDS
 from streams.records import Metadata, Scope
 from streams.services import Services
-from streams.settings import Conversion
+from streams.settings import Settings
 from streams.stores.buckets import Listed
 
 DROPPED = "This request was dropped, because a newer one for the document came first."
@@ -104,7 +103,7 @@ class Librarian:
         model = await check_request(services, request.scope, flow)
         draft = await self._draft(request, source.name, source.origin, model.key)
         draft = replace(draft, source=source, embedding=model)
-        if (given := KINDS[source.kind].input) not in flow.inputs:
+        if (given := services.plugins.kind(source.kind).input) not in flow.inputs:
             draft = _refused(draft, f"The flow {flow.name} takes {', '.join(flow.inputs)} files, and this is {given}.")
         await collections.bind(services, request.scope, model)
         run = await self._start(request, draft)
@@ -129,15 +128,15 @@ class Librarian:
         )
 
     async def _start(self, request: Request, draft: Run) -> Run | None:
-        conversion = self.services.settings.conversion
+        settings = self.services.settings
         while True:
             entry = await self._catalog.document(request.scope, request.doc_id)
             if request.order.is_late(entry):
                 return None
             earlier = entry.runs if entry else []
-            run, lender = _planned(draft, request, earlier, earlier, conversion)
+            run, lender = _planned(draft, request, earlier, earlier, settings)
             if lender and await integrity.losses(self.services, lender, "objects"):
-                run, lender = _planned(draft, request, earlier, [], conversion)
+                run, lender = _planned(draft, request, earlier, [], settings)
             if same := next((each for each in earlier if _serves(each, run, request.redo)), None):
                 entry = await transitions.confirm(self._catalog, same, request.order, request.change)
             else:
@@ -175,7 +174,7 @@ class Librarian:
             return run
         check_redoable(self.services.settings.llm, run)
         model = await collections.model_for(self.services, run.metadata.scope)
-        if parts.behind(run, await self.services.flows.of(run), model.key, self.services.settings.conversion):
+        if parts.behind(run, await self.services.flows.of(run), model.key, self.services.settings):
             return await self.redo(entry, run, "behind", sent)
         from streams.documents.repair import in_place
 
@@ -196,14 +195,14 @@ def _refused(run: Run, reason: str) -> Run:
 
 
 def _planned(
-    draft: Run, request: Request, earlier: list[Run], lenders: list[Run], conversion: Conversion
+    draft: Run, request: Request, earlier: list[Run], lenders: list[Run], settings: Settings
 ) -> tuple[Run, Run | None]:
     """The run, and the one whose parts it takes over."""
     run_id = parts.new_run_id(draft.source, earlier)
     run = replace(draft, metadata=replace(draft.metadata, run_id=run_id))
     if not run.source:
         return run, None
-    wanted = parts.fingerprints(run.source, request.flow, run.embedding_model, run.llm_model, conversion)
+    wanted = parts.fingerprints(run.source, request.flow, run.embedding_model, run.llm_model, settings)
     if request.redo == "everything" or run.finished:
         return replace(run, parts=parts.planned(run_id, wanted, None)), None
     lender = parts.lender(wanted, lenders)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from streams.catalog.entries import Part, PartName, Run, StoredDocument
 from streams.flows import Flow
 from streams.names import digest, sibling_id
+from streams.plugins.registry import registry
 from streams.reading.conversion import libreoffice
-from streams.reading.kinds import KINDS
-from streams.settings import Conversion
+from streams.settings import Settings
 
 VERSIONS: dict[PartName, int] = {"pages": 1, "structure": 1, "index": 1}
 """Raise one when its code gives another result for the same input. Stored documents are then behind.
@@ -20,17 +20,20 @@ index: vectors, keywords, facts and rows.
 
 
 def fingerprints(
-    source: StoredDocument, flow: Flow, embedding_model: str, llm_model: str | None, conversion: Conversion
+    source: StoredDocument, flow: Flow, embedding_model: str, llm_model: str | None, settings: Settings
 ) -> dict[PartName, str]:
     """Each takes in the one before. A parameter at its default is left out, so adding one puts nothing behind."""
     given = flow.processors.model_dump(mode="json", exclude_defaults=True)
     decoder, chunker = given.pop("decoder", {}), given.pop("chunker", {})
     making = source.page_count and (VERSIONS["pages"], decoder)
-    converter = KINDS[source.kind].is_printed and libreoffice.find(conversion)
+    plugins = registry(settings.plugins)
+    reader = plugins.version("format", source.kind)
+    extractors = [plugins.version("extractor", name) for name in flow.processors.extractors]
+    converter = (kind := plugins.kinds.get(source.kind)) and kind.is_printed and libreoffice.find(settings.conversion)
     printing = (VERSIONS["pages"], decoder, libreoffice.build_of(converter)) if converter else None
     pages = digest(source.sha256, source.kind, printing or making)
-    structure = digest(pages, VERSIONS["structure"], source.name, chunker, *filter(None, [source.encoding]))
-    index = digest(structure, VERSIONS["index"], given, embedding_model, llm_model)
+    structure = digest(pages, VERSIONS["structure"], source.name, chunker, *filter(None, [source.encoding, reader]))
+    index = digest(structure, VERSIONS["index"], given, embedding_model, llm_model, *extractors)
     return {"pages": pages, "structure": structure, "index": index}
 
 
@@ -39,11 +42,11 @@ def differing(run: Run, wanted: dict[PartName, str]) -> list[PartName]:
     return [name for name, each in wanted.items() if name not in run.parts or run.parts[name].fingerprint != each]
 
 
-def behind(run: Run, flow: Flow, embedding_model: str, conversion: Conversion) -> list[PartName]:
+def behind(run: Run, flow: Flow, embedding_model: str, settings: Settings) -> list[PartName]:
     """The parts that today's code and the collection's model would make anew, with the run's own flow."""
     if not run.source:
         return []
-    return differing(run, fingerprints(run.source, flow, embedding_model, run.llm_model, conversion))
+    return differing(run, fingerprints(run.source, flow, embedding_model, run.llm_model, settings))
 
 
 def new_run_id(source: StoredDocument | None, earlier: Sequence[Run]) -> str:

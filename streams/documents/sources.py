@@ -18,7 +18,9 @@ from streams.documents.integrity import has_source
 from streams.documents.transitions import document_key
 from streams.errors import BadInput
 from streams.names import ABANDONED_AFTER, default_id, now, printable, source_key
-from streams.reading.kinds import HEAD, KINDS, Kind, kind_of
+from streams.plugins import Kind
+from streams.plugins.built_in import KINDS
+from streams.reading.kinds import HEAD, kind_of
 from streams.services import Services
 
 
@@ -55,14 +57,24 @@ def check_size(size: int, services: Services) -> None:
         raise BadInput(f"The file has {size:,} bytes, over the limit of {limit:,} (limits.file_bytes).")
 
 
+def _kind(services: Services, name: str, head: bytes) -> Kind:
+    plugins = services.plugins
+    try:
+        return kind_of(name, head, kinds=plugins.kinds)
+    except BadInput:
+        if head and plugins.faults and ("ending", Path(name).suffix.lower()) not in plugins.offers:
+            raise plugins.lacking("format of", printable(name)) from None  # It may be the broken plug-in's.
+        raise
+
+
 def _examine(services: Services, upload: Upload) -> tuple[Kind, str]:
     content = upload.content
     try:
         check_size(_size(content), services)
         if isinstance(content, bytes):
-            return kind_of(upload.name, content[:HEAD]), _sha256(content)
+            return _kind(services, upload.name, content[:HEAD]), _sha256(content)
         with content.open("rb") as file:
-            return kind_of(upload.name, file.read(HEAD)), _sha256(content)
+            return _kind(services, upload.name, file.read(HEAD)), _sha256(content)
     except OSError as error:
         raise BadInput(f"The file cannot be read: {error.strerror}.") from error
 
@@ -123,8 +135,8 @@ async def add_document(
 
 
 def with_encoding(document: StoredDocument, upload: Upload) -> StoredDocument:
-    """The same bytes keep their encoding until another is named. Only a text file has one."""
-    is_named = upload.encoding and KINDS[document.kind].input == "text"
+    """The same bytes keep their encoding until another is named. Only a text file, or a plug-in's, has one."""
+    is_named = upload.encoding and (document.kind not in KINDS or KINDS[document.kind].input == "text")
     return replace(document, encoding=upload.encoding) if is_named else document
 
 

@@ -114,9 +114,7 @@ async def _progress(services: Services, run: Run) -> tuple[dict[str, int], Usage
 
 
 async def behind(services: Services, entry: DocumentEntry, embedding_model: str) -> list[PartName]:
-    return parts.behind(
-        entry.current, await services.flows.of(entry.current), embedding_model, services.settings.conversion
-    )
+    return parts.behind(entry.current, await services.flows.of(entry.current), embedding_model, services.settings)
 
 
 async def describe(view: View, entry: DocumentEntry, embedding_model: str) -> Status:

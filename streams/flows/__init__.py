@@ -45,6 +45,8 @@ class Processors(Section):
     rows: RowsMode | None = None
     duties: Mode | None = None
     """Rules find duties in every flow that gives facts. With this, a model adds to them."""
+    extractors: tuple[Name, ...] = ()
+    """Those of plug-ins."""
 
     @property
     def modes(self) -> dict[str, Mode]:
@@ -67,11 +69,11 @@ class Flow(Section):
 
     @property
     def extracts(self) -> bool:
-        return bool(self.processors.modes)
+        return bool(self.processors.modes or self.processors.extractors)
 
     @property
     def gives_facts(self) -> bool:
-        return bool(self.processors.modes.keys() - {"rows"})
+        return bool(self.processors.modes.keys() - {"rows"} or self.processors.extractors)
 
     @property
     def needs_model(self) -> list[str]:

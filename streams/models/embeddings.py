@@ -13,6 +13,8 @@ from cachetools import LRUCache
 
 from streams.errors import BadInput, Unavailable, UsageError
 from streams.models.hub import locate
+from streams.plugins import CHOSEN
+from streams.plugins.registry import registry
 from streams.settings import CORES, Embeddings
 from streams.stores.batching import Batcher
 from streams.text.coverage import is_written_in
@@ -52,7 +54,8 @@ class _Order(NamedTuple):
 class Embedder:
     """Raises UsageError for a model that cannot be used, and Unavailable while its hub or server is away."""
 
-    def __init__(self, settings: Embeddings) -> None:
+    def __init__(self, settings: Embeddings, plugins: tuple[str, ...] = ()) -> None:
+        self._plugins = plugins
         self.name = settings.model
         self._settings = settings
         self._threads = ThreadPoolExecutor(_REQUESTS_AT_ONCE if settings.base_url else CORES, "embed")
@@ -65,7 +68,9 @@ class Embedder:
     def _model(self) -> Model:
         with self._opening:
             if self._opened is None:
-                self._opened = _open(self._settings)
+                own = "served" if self._settings.base_url else "local"
+                name = self.name if self.name.startswith(CHOSEN) else own
+                self._opened = registry(self._plugins).function("embedding model", name)(self._settings)
             return self._opened
 
     def _embed(self, texts: Sequence[str], is_query: bool) -> list[list[float]]:
@@ -85,6 +90,9 @@ class Embedder:
 
     async def check(self) -> None:
         """Refuses a wrong model or key before a collection is bound to it. Downloads the model if need be."""
+        if self.name.startswith(CHOSEN):
+            await asyncio.to_thread(self._model)
+            return
         if not self._settings.base_url:
             if self._opened is None:
                 await asyncio.to_thread(locate, self._settings.model, "embeddings.model")
@@ -132,11 +140,7 @@ class Embedder:
             self._opened.close()
 
 
-def _open(settings: Embeddings) -> Model:
-    if settings.base_url:
-        from streams.models.served_embeddings import ServedModel
-
-        return ServedModel(settings)
+def local_model(settings: Embeddings) -> Model:
     from streams.models.local_embeddings import LocalModel
 
     return LocalModel(locate(settings.model, "embeddings.model"), settings)

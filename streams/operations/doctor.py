@@ -15,6 +15,7 @@ from streams.documents import pauses
 from streams.documents.integrity import REMEDY
 from streams.errors import Misconfigured, PagetrailError, Unavailable, UsageError
 from streams.operations.verifying import stores_with_losses
+from streams.plugins.registry import installed
 from streams.records import Scope
 from streams.services import Services
 from streams.stores.buckets import Address
@@ -119,6 +120,17 @@ async def _readers(_services: Services) -> str:
     return "PDF and OCR"
 
 
+async def _plugins(services: Services) -> str:
+    plugins = services.plugins
+    if plugins.faults:
+        raise UsageError("\n".join(plugins.faults.values()))
+    for (role, name), offer in plugins.offers.items():
+        if offer.version and offer.function:
+            await asyncio.to_thread(plugins.function, role, name)
+    off = [f"{name} (off: `plugins` does not name it)" for name in installed() if name not in plugins.versions]
+    return ", ".join([*plugins.versions.values(), *off]) or "none"
+
+
 async def _embeddings(services: Services) -> str:
     vector = await services.embedder.embed_query("probe")
     return f"{services.settings.embeddings.model}, {len(vector)} dimensions"
@@ -206,6 +218,7 @@ def _checks(services: Services) -> list[Check]:
         Check("stages", _pauses, cassandra): True,
         Check("default flow", _flow, cassandra): True,
         Check("readers", _readers): True,
+        Check("plug-ins", _plugins): bool(settings.plugins or installed()),
         Check("embeddings", _embeddings, "Check the network, embeddings.model and embeddings.base_url."): True,
         Check("reranker", _reranker, "Check the network and search.reranker."): bool(settings.search.reranker),
         Check("language model", _language_model, "Start its server, or mend llm.base_url."): True,

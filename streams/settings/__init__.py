@@ -1,11 +1,12 @@
 """Settings: defaults, then the file that PAGETRAIL_CONFIG names, then PAGETRAIL_* variables."""
 
 import os
+import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
 from streams.errors import UsageError
 from streams.settings.kafka import Kafka
@@ -71,6 +72,7 @@ class Settings(BaseSettings, StoreSettings):
     runner: Literal["embedded", "kafka"] = "embedded"
     home: Path = Field(default=Path("~/.local/share/pagetrail"), validate_default=True)
     default_flow: str = "graphrag"
+    plugins: Annotated[tuple[str, ...], NoDecode] = ()
     limits: Limits = Limits()
     decoding: Decoding = Decoding()
     conversion: Conversion = Conversion()
@@ -82,6 +84,12 @@ class Settings(BaseSettings, StoreSettings):
     llm: LLM = LLM()
     kafka: Kafka = Kafka()
     server: Server = Server()
+
+    @field_validator("plugins", mode="before")
+    @classmethod
+    def _names(cls, given: object) -> object:
+        """Text may be one name, several with commas, or a list in JSON."""
+        return re.findall(r"[\w.-]+", given) if isinstance(given, str) else given or ()
 
     @field_validator("home")
     @classmethod

@@ -51,6 +51,12 @@ Url = Annotated[str, AfterValidator(_url)]
 Identifier = Annotated[str, shaped(r"[a-z][a-z0-9_]{0,47}", "must be a-z, then up to 47 of a-z, digits and `_`")]
 Bucket = Annotated[str, shaped(r"[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]", "must be a bucket's bare name, in lower case")]
 IndexPrefix = Annotated[str, shaped(r"[a-z][a-z0-9-]{0,23}", "must be a-z, then up to 23 of a-z, digits and `-`")]
+VectorBackend = Annotated[
+    str,
+    shaped(
+        r"sqlite|qdrant|milvus|pinecone|plugin:\S+", "must be 'sqlite', 'qdrant', 'milvus', 'pinecone' or 'plugin:NAME'"
+    ),
+]
 
 
 class Backends(Section):
@@ -58,7 +64,7 @@ class Backends(Section):
 
     objects: Literal["folder", "s3"] | None = None
     database: Literal["sqlite", "cassandra"] | None = None
-    vectors: Literal["sqlite", "qdrant", "milvus", "pinecone"] | None = None
+    vectors: VectorBackend | None = None
 
 
 class S3(Section):

@@ -1,5 +1,6 @@
 """Extracts what the flow asks for from a chunk: with the run's language model, or else by rules."""
 
+import asyncio
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from streams.documents import glossaries
 from streams.documents.agent_tools import DocumentTools
 from streams.documents.provisions.stored import structure_of
 from streams.errors import BadInput, Fatal
-from streams.extraction import findings, naming, rules
+from streams.extraction import findings, naming, plugged, rules
 from streams.extraction.asking import Asker
 from streams.extraction.chunk_extraction import ChunkExtraction
 from streams.extraction.duties import facts as duty_facts
@@ -48,6 +49,9 @@ async def extract(chunk: Chunk, job: Job) -> Outputs:
     else:
         wanted = {"definitions": bool(processors.definitions), "relationships": bool(processors.relationships)}
         extraction.findings += rules.find(chunk.passage, glossary, **wanted)
+    for name in processors.extractors:
+        extractor = await asyncio.to_thread(services.plugins.function, "extractor", name)
+        extraction.findings += await asyncio.to_thread(plugged.find, name, extractor, extraction)
     if extraction.rejections:
         await services.catalog.rejections.put(job.run.id, f"{index:08d}", extraction.rejections)
     await stored_duties.store(services, job.run, chunk.passage, extraction.duties, glossary.register.unread)

@@ -1,12 +1,12 @@
 """Reads a file that has no pages of its own. A word processor's gets those that LibreOffice prints."""
 
+import asyncio
 from contextlib import aclosing
 from pathlib import Path
 
 from streams import codec
 from streams.errors import BadInput
 from streams.reading.conversion import libreoffice
-from streams.reading.kinds import KINDS
 from streams.reading.options import Options
 from streams.records import Page, TextDocument
 from streams.stages import Job
@@ -16,9 +16,11 @@ from streams.text.body import Body
 
 async def read(document: TextDocument, job: Job) -> Body:
     services, source, limits = job.services, job.run.stored, job.services.settings.limits
-    kind, converter = KINDS[source.kind], libreoffice.find(services.settings.conversion)
+    kind, converter = services.plugins.kind(source.kind), libreoffice.find(services.settings.conversion)
     if not kind.reader:
         raise BadInput("A document with pages belongs on document-load.")
+    if services.plugins.version("format", kind.mime):  # A reader that cannot be imported is not the file's fault.
+        await asyncio.to_thread(services.plugins.function, "format", kind.mime)
     async with job.source(document.text) as content:
         options = Options(source.encoding, converter)
         body: Body = await services.parsers.call(kind.reader, content, limits, options, seconds=limits.file_seconds)
@@ -36,7 +38,13 @@ async def read(document: TextDocument, job: Job) -> Body:
 async def _print(converter: str, content: bytes | Path, job: Job) -> bytes:
     """The pages with their lines, once every image is stored."""
     limits, pages = job.services.settings.limits, []
-    arguments = (converter, content, KINDS[job.run.stored.kind].endings[0], job.flow.processors.decoder, limits)
+    arguments = (
+        converter,
+        content,
+        job.services.plugins.kind(job.run.stored.kind).endings[0],
+        job.flow.processors.decoder,
+        limits,
+    )
     seconds = limits.conversion_seconds + limits.page_seconds
     printing = job.services.parsers.stream(
         "streams.reading.conversion.printed:print_pages", *arguments, seconds=seconds

@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from streams.plugins.registry import registry
 from streams.settings import Settings
 from streams.settings.stores import Backends
 from streams.stores import reserve
@@ -32,49 +33,49 @@ class Stores:
     """A back end is imported and opened on first use, so a command pays only for those that it needs."""
 
     def __init__(self, settings: Settings, cleanup: AsyncExitStack) -> None:
-        self._settings = settings
-        self._cleanup = cleanup
+        self.settings = settings
+        self.cleanup = cleanup
         self.chosen = _DEFAULTS[settings.runner].model_copy(update=settings.stores.model_dump(exclude_none=True))
 
     @cached_property
     def _database(self) -> Database:
-        database = Database(self._settings.home / "pagetrail.db")
-        self._cleanup.callback(database.close)
-        reserve.set_aside(self._settings.home)
+        database = Database(self.settings.home / "pagetrail.db")
+        self.cleanup.callback(database.close)
+        reserve.set_aside(self.settings.home)
         return database
 
     @cached_property
     def cassandra(self) -> "CassandraDatabase":
         from streams.stores.cassandra.database import Database
 
-        database = Database(self._settings.cassandra)
-        self._cleanup.push_async_callback(database.close)
+        database = Database(self.settings.cassandra)
+        self.cleanup.push_async_callback(database.close)
         return database
 
     @cached_property
     def _s3(self) -> "Client":
         from streams.stores.s3.client import Client
 
-        client = Client(self._settings.s3)
-        self._cleanup.push_async_callback(client.close)
+        client = Client(self.settings.s3)
+        self.cleanup.push_async_callback(client.close)
         return client
 
     @cached_property
     def objects(self) -> ObjectStore:
         if self.chosen.objects == "folder":
-            return FolderObjects(self._settings.home / "objects")
+            return FolderObjects(self.settings.home / "objects")
         from streams.stores.s3.cache import FileCache
         from streams.stores.s3.objects import S3Objects
 
-        cache = FileCache(self._settings.home / "s3-cache", self._settings.s3.cache_bytes)
-        self._cleanup.callback(cache.close)
-        return S3Objects(self._s3, self._settings.s3, cache)
+        cache = FileCache(self.settings.home / "s3-cache", self.settings.s3.cache_bytes)
+        self.cleanup.callback(cache.close)
+        return S3Objects(self._s3, self.settings.s3, cache)
 
     @cached_property
     def buckets(self) -> Buckets:
         from streams.stores.s3.buckets import S3Buckets
 
-        return S3Buckets(self._s3, self._settings.s3)
+        return S3Buckets(self._s3, self.settings.s3)
 
     @cached_property
     def tables(self) -> TableStore:
@@ -105,20 +106,26 @@ class Stores:
 
     @cached_property
     def vectors(self) -> VectorStore:
-        if self.chosen.vectors == "sqlite":
-            from streams.stores.sqlite.vectors import SqliteVectors
+        return registry(self.settings.plugins).function("vector store", str(self.chosen.vectors))(self)
 
-            embedded = SqliteVectors(self._database, self._settings.home / "index")
 
-            @self._cleanup.push_async_exit
-            async def save_indexes(failure: type[BaseException] | None, *_: object) -> None:
-                if failure is None:  # Ctrl-C must not wait for it. The next search builds what is missing.
-                    await embedded.save_indexes()
+def embedded_vectors(stores: Stores) -> VectorStore:
+    from streams.stores.sqlite.vectors import SqliteVectors
 
-            return embedded
-        from streams.stores.remote import open_collections
-        from streams.stores.remote.store import RemoteVectors
+    embedded = SqliteVectors(stores._database, stores.settings.home / "index")
 
-        vectors = RemoteVectors(open_collections(self.chosen.vectors, self._settings, self.objects))
-        self._cleanup.push_async_callback(vectors.close)
-        return vectors
+    @stores.cleanup.push_async_exit
+    async def save_indexes(failure: type[BaseException] | None, *_: object) -> None:
+        if failure is None:  # Ctrl-C must not wait for it. The next search builds what is missing.
+            await embedded.save_indexes()
+
+    return embedded
+
+
+def remote_vectors(stores: Stores) -> VectorStore:
+    from streams.stores.remote import open_collections
+    from streams.stores.remote.store import RemoteVectors
+
+    vectors = RemoteVectors(open_collections(stores.chosen.vectors, stores.settings, stores.objects))
+    stores.cleanup.push_async_callback(vectors.close)
+    return vectors

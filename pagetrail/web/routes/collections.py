@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from pagetrail import __version__
-from pagetrail.api.reading import FILE_KINDS
+from pagetrail.api.reading import file_kinds
 from pagetrail.results import FileKind, Overview, State, Summary
 from pagetrail.web.access import TheCaller, TheCollection, TheLibrary
 from pagetrail.web.parameters import LONGEST_ID, Limit, Selected
@@ -56,7 +56,7 @@ async def get_session(library: TheLibrary, caller: TheCaller) -> Session:
         default_flow=settings.default_flow,
         llm_model=settings.llm.model,
         file_bytes=settings.limits.file_bytes,
-        kinds=FILE_KINDS,
+        kinds=file_kinds(settings),
         version=__version__,
     )
 
