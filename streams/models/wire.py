@@ -56,7 +56,7 @@ def fills_a_window(prompt_tokens: int) -> bool:
 def lengthened(body: dict[str, Any]) -> dict[str, Any]:
     """The same request with some more tokens in its prompt, and next to no answer."""
     *others, last = body["messages"]
-    brief = {name: 16 for name in ("max_tokens", "max_completion_tokens") if name in body}
+    brief: dict[str, int] = {name: 16 for name in ("max_tokens", "max_completion_tokens") if name in body}
     return {**body, **brief, "messages": [*others, {**last, "content": f"{last.get('content') or ''}{' x' * 32}"}]}
 
 
