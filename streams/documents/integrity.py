@@ -89,7 +89,7 @@ async def _graph(services: Services, run: Run) -> list[Loss]:
     if run.facts and (lost := run.facts - await graph.count_facts(run.metadata)) > 0:
         return [Loss("graph", f"{lost:,} of its {run.facts:,} facts are missing from the graph.")]
     described = Pattern(s=terms.document(run.metadata.id), run_id=run.id)
-    is_there = run.facts or await anext(graph.match(run.metadata.scope, described), None)
+    is_there = run.facts or [each async for each in graph.match(run.metadata.scope, described)]
     return [] if is_there else [Loss("graph", "Its lineage is missing from the graph.")]
 
 

@@ -43,7 +43,8 @@ def test_a_script_needs_no_main_guard_and_no_closing(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     command = [sys.executable, tmp_path / "script.py", tmp_path / "data", SAMPLES / "community_records_zh.pdf"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("done True laws True\n", "")
+    assert done.stdout == "done True laws True\n"
+    assert ["cannot read Chinese" in line for line in done.stderr.splitlines()] == [True]  # The tests' small model.
 
 
 async def test_the_blocking_api_works_under_a_running_loop_and_from_threads(tmp_path, monkeypatch):

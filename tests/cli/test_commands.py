@@ -40,7 +40,7 @@ def test_a_clause_across_a_page_break_is_one_chunk_on_both_pages(loaded):
 
 def test_a_hit_reads_as_a_citation(loaded):
     output = loaded[0]("search", "保存期限届满", "-k", 1)[0].decode()
-    assert "社区档案保管条例 · 第五条 · pp. 1–2" in output
+    assert "社区档案保管条例 · 第五条第一款 · pp. 1–2" in output
     assert Path(next(line for line in output.splitlines() if line.endswith("page_1.png")).strip()).is_file()
 
 

@@ -27,6 +27,10 @@ LOCK_SECONDS = 60
 """How long a write waits for another process's, before that counts as an outage."""
 
 
+class Locked(Unavailable):
+    """Unlike a full disk or a damaged file, it passes by itself."""
+
+
 class Database:
     """Calls block, briefly: no transaction outlives a call, so several processes can share the file."""
 
@@ -43,7 +47,7 @@ class Database:
 
     # Switching to WAL ignores the busy timeout, and two first commands may start together.
     @retry(
-        retry=retry_if_exception_type(Unavailable),
+        retry=retry_if_exception_type(Locked),
         wait=wait_random(0, 0.1),
         stop=stop_after_delay(LOCK_SECONDS),
         reraise=True,
@@ -79,7 +83,7 @@ class Database:
             if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE):
                 raise DiskFull(self._path) from error
             if code & 0xFF == sqlite3.SQLITE_BUSY:
-                raise Unavailable("SQLite", f"another process has locked {self._path}.") from error
+                raise Locked("SQLite", f"another process has locked {self._path}.") from error
             raise
         except sqlite3.DatabaseError as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
@@ -114,7 +118,7 @@ class Database:
             try:
                 self._try_to_begin()
                 break
-            except Unavailable:
+            except Locked:
                 if (waited := time.monotonic() - began) > LOCK_SECONDS:
                     raise
                 await asyncio.sleep(min(0.05, 0.001 + waited / 10))
