@@ -44,7 +44,10 @@ class Pipeline:
 
     def __init__(self, services: Services) -> None:
         self.services = services
-        self._upload_ids = UploadIds(services.catalog)
+
+    @cached_property
+    def _upload_ids(self) -> UploadIds:
+        return UploadIds(self.services.catalog)
 
     @cached_property
     def librarian(self) -> Librarian:

@@ -20,8 +20,8 @@ def passes(document, wanted):
     if key == "$and":
         return all(passes(document, each) for each in test)
     ((operator, value),) = test.items()
-    require(operator in ("$eq", "$nin"), f"The stub does not know {operator}.")
-    return document.get(key) == value if operator == "$eq" else document.get(key) not in value
+    require(operator in ("$eq", "$in", "$nin"), f"The stub does not know {operator}.")
+    return document.get(key) == value if operator == "$eq" else (document.get(key) in value) == (operator == "$in")
 
 
 def cosines(documents, clause):
