@@ -59,6 +59,10 @@ def _walk(path: Path) -> Iterator[Found]:
                 yield _found(file, file.as_uri())
 
 
+_IN_DATA_FOLDER = ("objects/", "index/", "pagetrail.db", "reserve")
+"""Passed over, since the data folder may lie inside one that is fed."""
+
+
 class Feed:
     def __init__(self, services: Services, paths: Sequence[str | Path]) -> None:
         self._services = services
@@ -77,7 +81,7 @@ class Feed:
     async def listing(self) -> dict[str, Found]:
         """By origin. Raises UsageError if any place cannot be listed whole, so that nothing is taken for gone."""
         home = self._services.settings.home.resolve().as_uri()
-        own = (f"{home}/objects/", f"{home}/pagetrail.db")  # The data folder may lie inside one that is fed.
+        own = tuple(f"{home}/{name}" for name in _IN_DATA_FOLDER)
         found: dict[str, Found] = {}
         for place in self._places:
             if isinstance(place, Path):

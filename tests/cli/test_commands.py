@@ -85,8 +85,8 @@ def test_another_user_finds_nothing(loaded, command):
     assert not output and "There is no" in errors
 
 
-def test_a_collection_refuses_another_model(loaded):
-    errors = Command(loaded[0].home, embeddings__model="other/model")("ingest", SAMPLES, status=2)[1]
+def test_a_collection_keeps_its_model_and_says_so(loaded):
+    errors = Command(loaded[0].home, embeddings__model="other/model")("ingest", SAMPLES)[1]
     assert "all-MiniLM-L6-v2" in errors and "other/model" in errors
 
 

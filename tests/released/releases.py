@@ -3,6 +3,7 @@
 python -m tests.released.releases 1    # writes the fixtures of format 1
 """
 
+import compileall
 import hashlib
 import io
 import json
@@ -33,6 +34,7 @@ def check_out(version, folder):
     archive = subprocess.run(["git", "archive", COMMITS[version]], cwd=CHECKOUT, capture_output=True, check=True)
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(folder, filter="tar")
+    compileall.compile_dir(folder / "streams", quiet=1)  # It is started many times.
     return folder
 
 
