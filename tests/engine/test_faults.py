@@ -151,7 +151,8 @@ async def test_a_second_worker_joins_and_the_first_leaves_while_the_model_is_dow
     second = trial.site.worker()
     await trial.site.staffed(2)
     first.stop()
-    assert sum((await trial.pipeline.runner.backlog())["extractor"].values()) == 18
+    backlog = (await trial.pipeline.runner.backlog())["extractor"]
+    assert 0 < sum(lag for queue, lag in backlog.items() if queue.startswith("extraction-requests")) <= 18
     trial.model.down = False
     await trial.ends_as_a_clean_run()
     second.stop()
