@@ -6,7 +6,7 @@ import os
 import pytest
 
 from scripts.local_model import SMALL, local_model, missing_tools
-from streams.errors import Fatal
+from streams.errors import Misconfigured
 from streams.models.chat import object_of, one_of
 from streams.models.llm import LanguageModel
 
@@ -21,7 +21,7 @@ async def test_a_real_server_keeps_to_the_schema_and_names_a_wrong_model():
     with local_model(SMALL, threads=1) as settings:
         llm, wrong = LanguageModel(settings), LanguageModel(settings.model_copy(update={"model": "absent"}))
         reply = await llm.chat(QUESTION, object_of({"hue": one_of(["azure", "crimson"])}))
-        with pytest.raises(Fatal, match="no model 'absent'"):
+        with pytest.raises(Misconfigured, match="no model 'absent'"):
             await wrong.chat(QUESTION)
         await llm.close()
         await wrong.close()

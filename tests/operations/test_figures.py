@@ -67,25 +67,16 @@ def test_the_bottleneck_is_the_backlog_that_takes_longest_to_clear(sampler):
     assert [name for name, stage in stages.items() if stage.bottleneck] == ["extractor"]
 
 
-def test_a_stage_held_up_by_a_full_embedded_queue_is_not_blamed(sampler):
-    sample = sampler("embedded")
-    for second in (0, 200, 400):
-        readings = {"chunker": Reading(in_flight=1), "embedder": Reading(handled=second)}
-        stages = sample(second, beat("a", second, {"chunker": 60, "embedder": 64}, **readings))
-    assert (stages["chunker"].condition, stages["chunker"].bottleneck) == ("working", False)
-    assert stages["embedder"].bottleneck
-
-
 @pytest.mark.parametrize(
-    ("reading", "shared_queues", "status"),
+    ("reading", "unreachable", "status"),
     [
-        (Reading(moved_at=0), False, "ok"),
-        (Reading(in_flight=1, moved_at=990), False, "ok"),
-        (Reading(in_flight=1, moved_at=0), False, "stalled"),
-        (Reading(in_flight=1, moved_at=0), True, "ok"),
-        (Reading(in_flight=1, moved_at=990, waiting_for=["S3"]), False, "waiting"),
+        (Reading(moved_at=0), [], "ok"),
+        (Reading(in_flight=1, moved_at=990), [], "ok"),
+        (Reading(in_flight=1, moved_at=0), [], "stalled"),
+        (Reading(moved_at=0), ["Cassandra"], "waiting"),
+        (Reading(in_flight=1, moved_at=990, waiting_for=["S3"]), [], "waiting"),
     ],
 )
-def test_a_workers_health_follows_its_progress(reading, shared_queues, status):
+def test_a_workers_health_follows_its_progress(reading, unreachable, status):
     readings = {"chunker": reading, "embedder": Reading(moved_at=999)}
-    assert health.of_process(readings, 1000, 180, shared_queues).status == status
+    assert health.of_process(readings, 1000, 180, unreachable).status == status
