@@ -32,7 +32,7 @@ async def test_an_upgrade_gives_a_word_file_pages_and_a_later_run_reuses_them(
     assert [(each.state, each.pages, each.warnings) for each in await laws.upgrade()] == [("done", 2, [])]
     hit = (await laws.search("leak"))[0]
     assert (hit.clause_id, hit.page_nums, [box.page_num for box in hit.boxes]) == ("Article 2", [2], [2])
-    assert (await laws.get(hit.page_image_paths[0])).data.startswith(b"\x89PNG")
+    assert (await laws.get(hit.page_image_paths[0])).startswith(b"\x89PNG")
     assert (plain.pages, await (await laws.document("rules")).text()) == (0, text)
 
 
