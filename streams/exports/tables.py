@@ -68,6 +68,11 @@ async def _groups(rows: AsyncIterator[Struct]) -> AsyncIterator[list[Struct]]:
         yield group
 
 
+async def _lines(groups: AsyncIterator[list[Struct]]) -> AsyncIterator[bytes]:
+    async for group in groups:
+        yield await asyncio.to_thread(msgspec.json.Encoder().encode_lines, group)
+
+
 def export(view: View, name: str, form: str) -> AsyncIterator[bytes]:
     """Checks the request, then returns the file's pieces."""
     if name not in TABLES:
@@ -76,7 +81,7 @@ def export(view: View, name: str, form: str) -> AsyncIterator[bytes]:
         raise UsageError(f"A table's format is parquet or jsonl, unlike {form!r}.")
     groups = _groups(TABLES[name].rows(view))
     if form == "jsonl":
-        return (await asyncio.to_thread(msgspec.json.Encoder().encode_lines, group) async for group in groups)
+        return _lines(groups)
     try:
         from streams.exports.parquet import parquet
     except ModuleNotFoundError as error:

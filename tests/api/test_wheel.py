@@ -43,7 +43,9 @@ def assert_runs(python, folder, example):
     done = subprocess.run([python, "example.py"], cwd=folder, env=environment, capture_output=True, text=True)
 
     assert done.returncode == 0, done.stderr
-    assert re.match(r"community_records_zh\S* done 第[四五]条 .*保存期限.* \[1(, 2)?\]\n", done.stdout, re.S), done.stdout
+    assert re.match(r"community_records_zh\S* done 第[四五]条 .*保存期限.* \[1(, 2)?\]\n", done.stdout, re.S), (
+        done.stdout
+    )
     assert done.stdout.splitlines()[-1].startswith(str(python.parents[1]))
 
 

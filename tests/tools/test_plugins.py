@@ -47,7 +47,7 @@ def install(monkeypatch, load, version="1"):
 async def test_all_four_parts_work_and_a_new_version_puts_documents_behind(library, flow, tmp_path, monkeypatch):
     laws = library.collection()
     document = await laws.add(LAW, name="ferries.articles", flow=flow)
-    assert (document.state, document.behind) == ("done", [])
+    assert (document.state, document.error, document.behind) == ("done", None, [])
     assert (await laws.search("ferries"))[0].clause_id == "Article 1"
     (fact,) = await laws.facts(predicate="names the amount")
     assert (fact.subject, fact.evidence[0].quote) == ("Article 2", "EUR 1,500")

@@ -1,12 +1,18 @@
 """An embedding model that counts runs of three letters. It knows spelling, and nothing of meaning."""
 
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 
 from pagetrail.plugins import Embeddings
 
 SIZE = 512
+
+
+def _counts(text: str) -> np.ndarray:
+    places = [zlib.crc32(text[at : at + 3].encode()) % SIZE for at in range(len(text) - 1)]
+    return np.bincount(places, minlength=SIZE).astype(np.float32)
 
 
 class Trigrams:
@@ -20,9 +26,7 @@ class Trigrams:
 
     def load(self) -> None: ...
 
-    def embed(self, text: str, prefix: str) -> np.ndarray:
-        padded = f" {prefix}{text} ".casefold()
-        places = [zlib.crc32(padded[at : at + 3].encode()) % SIZE for at in range(len(padded) - 1)]
-        return np.bincount(places, minlength=SIZE).astype(np.float32)
+    def embed_all(self, texts: Sequence[str], prefix: str) -> list[np.ndarray]:
+        return [_counts(f" {prefix}{text} ".casefold()) for text in texts]
 
     def close(self) -> None: ...

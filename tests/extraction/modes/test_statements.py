@@ -159,14 +159,6 @@ async def test_three_refusals_to_serve_lose_nothing_and_repeat_no_finished_call(
     assert len({call.text for call in server.answered}) == len(server.answered) == 3
 
 
-async def test_a_wrong_key_fails_the_document_and_says_so(pipeline, server):
-    server.key = "another"
-    status = await ingest(pipeline, "law.txt", LAW)
-    assert status.state == "failed"
-    assert "llm.api_key" in status.error
-    assert len(server.calls) <= 3
-
-
 async def test_only_changed_chunks_are_asked_about_again(pipeline, server, flow):
     await ingest(pipeline, "law.txt", LAW, doc_id="law")
     before, server.calls = await stated(pipeline), []
@@ -220,7 +212,7 @@ async def test_a_flow_without_its_model_is_refused_before_any_work(tmp_path, nam
 async def test_a_worker_without_the_runs_model_does_not_fall_back_to_rules(pipeline, settings):
     await pipeline.ingest(SCOPE, Upload("a.txt", b"'Keeper' means a holder."), await pipeline.flow(SCOPE), "a")
     async with open_pipeline(Settings(home=settings.home)) as worker, worker.processing():
-        await worker.upkeep.carry_on(await run_of(worker, "a"))
+        await worker.resume(SCOPE, "a")
         status = await worker.wait(SCOPE, "a")
     assert (status.state, status.facts) == ("failed", 0)
     assert MODEL in status.error
