@@ -23,6 +23,19 @@ def requests_for_alices_things(guarded):
         "clause_id": "Article 1",
         "q": "herds keepers",
         "entity": "Article",
+        "cited_id": "secret",
+        "provision_id": "art_1",
+        "duty_id": "0" * 16,
+        "work": "herding",
+        "old": "secret",
+        "new": "secret",
+        "citation": "Article 1",
+        "table": "chunks",
+    }
+    bodies = {
+        ("post", "ask"): {"question": "Which herds cross at dawn?"},
+        ("patch", "{doc_id}"): {"title": "Taken"},
+        ("post", "duties"): {"quote": "herds cross at dawn"},
     }
     names = {"objects": ["secret", "secret/p1", guarded.image], "collections": ["default"], "flows": ["private"]}
     paths = httpx.get(f"{guarded.server.url}/openapi.json", trust_env=False).json()["paths"]
@@ -33,7 +46,7 @@ def requests_for_alices_things(guarded):
                 if "parameters" in operation
                 else []
             )
-            body = {"question": "Which herds cross at dawn?"} if pattern.endswith("/ask") else None
+            body = bodies.get((method, pattern.rpartition("/")[2]))
             for name in names[pattern.split("/")[3]] if "{name}" in pattern else [None]:
                 route = pattern.removeprefix("/api/v1").format(name=name, **things)
                 yield method, route, {each: things[each] for each in required}, body
