@@ -34,7 +34,7 @@ check: lint
 	PAGETRAIL_CORPUS=/nonexistent $(BIN)/pytest --numprocesses 2 --dist loadfile --quiet -m 'not chaos and not servers' $(QUICK)
 
 test: install
-	$(SERVERS) run $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --durations 15
+	$(SERVERS) run $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder --durations 15
 
 fuzz: install
 	$(BIN)/pytest -m hypothesis --hypothesis-profile fuzz

@@ -253,12 +253,12 @@ async def simulate(seed, turns, clean, settings, monkeypatch):
         assert {name for name, *_ in entries} <= {"flows", "flow_names", "collections", "users"}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 async def test_readers_see_clean_runs_and_the_sweep_leaves_nothing(seed, clean, settings, monkeypatch):
     await simulate(seed, 4000, clean, settings, monkeypatch)
 
 
 @pytest.mark.chaos
-@pytest.mark.parametrize("seed", range(12, 112))
+@pytest.mark.parametrize("seed", range(6, 112))
 async def test_the_same_over_many_seeds(seed, clean, settings, monkeypatch):
     await simulate(seed, 4000, clean, settings, monkeypatch)

@@ -53,7 +53,7 @@ def wait_for(condition, process):
     ("stop", "once_stored", "finish"),
     [
         (signal.SIGKILL, "page_3.png", "ingest"),
-        (signal.SIGKILL, "text.txt", "retry"),
+        pytest.param(signal.SIGKILL, "text.txt", "retry", marks=pytest.mark.chaos),
         (signal.SIGINT, "page_3.png", "retry"),
     ],
 )

@@ -170,6 +170,7 @@ async def test_a_second_worker_joins_and_leaves_under_load(trial):
     await trial.ends_as_a_clean_run()
 
 
+@chaos
 async def test_workers_that_run_different_stages_finish_a_document_together(trial):
     names = [stage.name for stage in STAGES]
     trial.site.worker(*names[:3])
@@ -181,7 +182,8 @@ async def test_workers_that_run_different_stages_finish_a_document_together(tria
     assert await trial.pipeline.runner.warning() is None
 
 
-@pytest.mark.parametrize("name", ["kafka", pytest.param("cassandra", marks=chaos), pytest.param("s3", marks=chaos)])
+@chaos
+@pytest.mark.parametrize("name", ["kafka", "cassandra", "s3"])
 async def test_a_server_is_killed_and_restarted_under_load(cluster, own_cluster, tmp_path, name):
     server = own_cluster.servers[name]
     await asyncio.to_thread(server.start)
