@@ -214,5 +214,5 @@ async def test_a_worker_without_the_runs_model_does_not_fall_back_to_rules(pipel
     async with open_pipeline(Settings(home=settings.home)) as worker, worker.processing():
         await worker.resume(SCOPE, "a")
         status = await worker.wait(SCOPE, "a")
-    assert (status.state, status.facts) == ("failed", 0)
+    assert (status.state, status.facts) == ("partial", 0)
     assert MODEL in status.error

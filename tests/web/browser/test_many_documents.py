@@ -1,11 +1,13 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import button, drop, link, visit
 from tests.support.serving import PATIENCE
 
 
+@pytest.mark.chaos
 def test_500_dropped_files_are_counted_as_they_come_and_each_is_on_one_page(server, here, page):
     visit(page, server, "documents", **here, order="title")
     page.locator(".dropzone select").select_option("search-only")
