@@ -9,19 +9,10 @@ from pagetrail.api.listing import Listing, first
 from pagetrail.api.scopes import OfLibrary
 from streams.documents.status import Status
 from streams.errors import BadInput, NotFound
-from streams.records import DeadLetter, Record
+from streams.records import ChunkReference, DeadLetter, Record
 
 if TYPE_CHECKING:
     from streams.operations import dead_letters
-
-
-def record_in(letter: DeadLetter) -> Record | None:
-    """None if its message is none of our records."""
-    from streams import codec
-
-    with suppress(BadInput):
-        return codec.decode(letter.value or b"")
-    return None
 
 
 class AsyncDeadLetters(OfLibrary):
@@ -38,6 +29,18 @@ class AsyncDeadLetters(OfLibrary):
     async def dead_letter(self, letter_id: str) -> DeadLetter:
         """With its message's bytes in `value`."""
         return await self._letters.read(letter_id)
+
+    async def record_in(self, letter: DeadLetter) -> Record | None:
+        """A reference gives its chunk, while that is stored. None if the message is none of our records."""
+        from streams import codec
+        from streams.documents.artifacts import Artifacts
+
+        record = None
+        with suppress(BadInput, NotFound):
+            record = codec.decode(letter.value or b"")
+            if isinstance(record, ChunkReference) and (run := await self._services.catalog.run(record.metadata)):
+                return await Artifacts(self._services, run).chunk(record.chunk_index)
+        return record
 
     async def replay(self, letter_ids: Sequence[str], wait: bool = True) -> list[Status]:
         """Tries again, once the cause is mended. Returns how the letters' documents then stand."""
@@ -59,5 +62,6 @@ class AsyncDeadLetters(OfLibrary):
 class DeadLetters(Blocking):
     dead_letters = blocking(AsyncDeadLetters.dead_letters)
     dead_letter = blocking(AsyncDeadLetters.dead_letter)
+    record_in = blocking(AsyncDeadLetters.record_in)
     replay = blocking(AsyncDeadLetters.replay)
     discard = blocking(AsyncDeadLetters.discard)

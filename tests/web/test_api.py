@@ -184,8 +184,7 @@ def test_a_dead_letter_shows_its_payload_and_is_replayed(guarded):
         assert root.ingest("tea.txt", b"Never brew HEMLOCK leaves", id="tea")["state"] == "partial"
         (letter,) = [each for each in root.read("/dead-letters")["dead_letters"] if each["metadata"]["id"] == "tea"]
         opened = root.read(f"/dead-letters/{letter['id']}")
-        assert (opened["stage"], opened["record"]) == ("extractor", "ChunkReference")
-        assert '"id": "tea"' in opened["preview"] and '"chunk_index": 0' in opened["preview"]
+        assert (opened["stage"], opened["record"], "HEMLOCK" in opened["preview"]) == ("extractor", "Chunk", True)
         guarded.refusing.remove("HEMLOCK")
         assert root.post(f"/dead-letters/{letter['id']}/replay").status_code == 202
         assert root.finished("tea")["state"] == "done"

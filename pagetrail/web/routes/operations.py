@@ -7,7 +7,6 @@ import msgspec
 from fastapi import Depends, Path, Request, Response
 from msgspec import Struct
 
-from pagetrail.api.dead_letters import record_in
 from pagetrail.results import (
     DeadLetter,
     Metadata,
@@ -71,8 +70,8 @@ def _abridged(value: object) -> object:
     return value
 
 
-def _preview(letter: DeadLetter) -> tuple[str | None, str]:
-    if (record := record_in(letter)) is None:
+def _preview(letter: DeadLetter, record: Struct | None) -> tuple[str | None, str]:
+    if record is None:
         return None, (letter.value or b"")[:PREVIEW].decode(errors="replace")
     fields = _abridged(msgspec.to_builtins(record, builtin_types=[bytes]))
     return type(record).__name__, msgspec.json.format(msgspec.json.encode(fields)).decode()[:PREVIEW]
@@ -94,7 +93,7 @@ async def list_dead_letters(library: TheLibrary, after: AfterId = "", limit: Lim
 async def get_dead_letter(library: TheLibrary, letter_id: LetterId) -> OpenedLetter:
     letter = await library.dead_letter(letter_id)
     payload = letter.value or b""
-    record, preview = _preview(letter)
+    record, preview = _preview(letter, await library.record_in(letter))
     headers = {name: value.decode(errors="replace") for name, value in letter.headers.items()}
     return OpenedLetter(**_fields(letter), headers=headers, size=len(payload), record=record, preview=preview)
 
