@@ -59,7 +59,7 @@ def _walk(path: Path) -> Iterator[Found]:
                 yield _found(file, file.as_uri())
 
 
-_IN_DATA_FOLDER = ("objects/", "index/", "pagetrail.db", "reserve")
+_IN_DATA_FOLDER = ("objects/", "index/", "pagetrail.db")
 """Passed over, since the data folder may lie inside one that is fed."""
 
 

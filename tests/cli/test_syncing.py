@@ -68,3 +68,12 @@ def test_an_s3_prefix_is_kept_in_step(cluster, cluster_settings, tmp_path):
     pagetrail("ingest", prefix, "--prune")
     assert texts(pagetrail) == ["Records, changed"]
     pagetrail("ingest", f"s3://{BUCKET}-missing/", "--prune", status=2)
+
+
+async def test_a_users_file_in_the_data_folder_is_fed_and_none_of_ours_is(library, settings):
+    await library.collection().add(b"Records are kept.", name="first.txt")
+    (settings.home / "reserve-fund.txt").write_text("The fund keeps records.")
+    await library.collection().search("records")
+
+    fed = await library.collection("fed").add_all(settings.home)
+    assert [(each.doc_name, each.state) for each in fed] == [("reserve-fund.txt", "done")]
