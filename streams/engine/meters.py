@@ -1,5 +1,7 @@
 """What each stage of this process has been doing."""
 
+import asyncio
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -28,3 +30,12 @@ class Meter:
 
     def present_outages(self) -> dict[str, Outage]:
         return {name: outage for name, outage in [*self.outages.items()] if self.waiting[name] > 0}
+
+    async def wait_for(self, dependency: str, reason: str, seconds: float, needs_a_person: bool = False) -> None:
+        """Sleeps, and counts as waiting meanwhile."""
+        self.outages[dependency] = Outage(reason, needs_a_person, time.time())
+        self.waiting[dependency] += 1
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self.waiting[dependency] -= 1

@@ -16,13 +16,13 @@ from streams.catalog.entries import Receipt, Run
 from streams.documents import parts, work
 from streams.documents.librarian import Librarian
 from streams.documents.pauses import Pauses
-from streams.documents.receipts import CHUNKED, SEARCHABLE, Receipts
+from streams.documents.receipts import CHUNKED, EXTRACTED, SEARCHABLE, Receipts
 from streams.documents.settling import Settler
 from streams.documents.sweep import purge_late_writes
 from streams.engine import dead_letters
 from streams.engine.intake import Intake
 from streams.engine.messages import REQUEST_HEADER, Message, Transport, chunk_index, key_of, unspill, wrap
-from streams.engine.meters import Meter, Outage
+from streams.engine.meters import Meter
 from streams.engine.waiting import persist
 from streams.errors import BadInput, Fatal, Misconfigured, Unavailable, Unforeseen
 from streams.services import Services
@@ -106,13 +106,8 @@ class Stepper:
         return self.pauses.is_streak(stage.name, None, f"{message.partition}/{message.offset}/{message.key!r}", failure)
 
     async def _hold_up(self, stage: Stage, failure: BadInput) -> None:
-        meter = self.meters[stage.name]
-        meter.outages[A_MEND] = Outage(f"The {stage.name} is paused. {failure}", True, time.time())
-        meter.waiting[A_MEND] += 1
-        try:
-            await asyncio.sleep(self._services.settings.upkeep.interval_seconds)
-        finally:
-            meter.waiting[A_MEND] -= 1
+        reason, seconds = f"The {stage.name} is paused. {failure}", self._services.settings.upkeep.interval_seconds
+        await self.meters[stage.name].wait_for(A_MEND, reason, seconds, needs_a_person=True)
 
     async def _work(self, stage: Stage, message: Message) -> None:
         if r.Submission in stage.reads:
@@ -152,7 +147,7 @@ class Stepper:
             await self._dead_letter(stage, message, job.run, failure)
         # What can be searched stays so, however extraction ends.
         if missing and index is not None and not (isinstance(failure, Fatal) and SEARCHABLE in missing):
-            spent = {"extracted": failure.usage} if isinstance(failure, ChunkFailed) else {}
+            spent = {EXTRACTED: failure.usage} if isinstance(failure, ChunkFailed) else {}
             failed = (Receipt(branch, index, reason, spent.get(branch)) for branch in missing)
             await Receipts(self._services.catalog, job.run).add(failed)
         else:

@@ -11,7 +11,6 @@ from pathlib import Path
 from streams.engine.kafka.app import GRACE_SECONDS, StageApp
 from streams.engine.kafka.table import FaustPages, own_folder
 from streams.engine.kafka.topics import Admin
-from streams.engine.meters import Outage
 from streams.engine.step import Stepper
 from streams.errors import Unavailable
 from streams.records import Pages
@@ -40,10 +39,7 @@ async def supervise(stage: Stage, stepper: Stepper, services: Services, admin: A
                 if reported != str(error):
                     log.warning("%s is waiting. %s", stage.name, error, extra={"stage": stage.name})
                 reported = str(error)
-                meter.outages["Kafka"] = Outage(reported, False, time.time())
-            meter.waiting["Kafka"] += 1
-            await asyncio.sleep(PAUSE_SECONDS)
-            meter.waiting["Kafka"] -= 1
+                await meter.wait_for("Kafka", reported, PAUSE_SECONDS)
 
 
 async def _run(stage: Stage, stepper: Stepper, services: Services, folder: Path, admin: Admin) -> None:
