@@ -25,7 +25,7 @@ from streams.catalog.laws import LawIndex
 from streams.catalog.rejections import Rejection
 from streams.catalog.reviews import Reviews
 from streams.catalog.signatures import Signatures
-from streams.catalog.table import TypedTable, tables_in
+from streams.catalog.table import ALL, TypedTable, tables_in
 from streams.catalog.works import Works
 from streams.names import scope_key
 from streams.records import DeadLetter, Metadata, RowSchema, Scope, Triple
@@ -125,3 +125,7 @@ class Catalog:
         """The run as it stands now, if it is still wanted or live."""
         entry = await self.document(metadata.scope, metadata.id)
         return entry.run(metadata.run_id) if entry else None
+
+    async def drop_dead_letters(self, run: Run) -> None:
+        letters = await self.dead_letters.values(ALL, prefix=run.id)
+        await self.dead_letters.put_all(ALL, {letter.id: None for letter in letters})

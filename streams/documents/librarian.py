@@ -13,7 +13,6 @@ from typing import Literal
 from msgspec.structs import replace
 
 from streams.catalog.entries import DocumentEntry, Run, StoredDocument
-from streams.catalog.table import ALL
 from streams.documents import collections, integrity, parts, sources, transitions
 from streams.documents.changes import NO_CHANGE, Change
 from streams.documents.checks import check_redoable, check_request
@@ -163,8 +162,7 @@ class Librarian:
         for receipt in await receipts.of_chunks():
             if receipt.error:
                 await receipts.remove(receipt)
-        letters = await self._catalog.dead_letters.values(ALL, prefix=run.id)
-        await self._catalog.dead_letters.put_all(ALL, {letter.id: None for letter in letters})
+        await self._catalog.drop_dead_letters(run)
         return await transitions.reopen(self._catalog, run, sent)
 
     async def repair(self, entry: DocumentEntry, run: Run, sent: bool) -> Run | None:

@@ -96,8 +96,7 @@ class Sweep:
         for schema in (await self._services.flows.of(run)).row_schemas:
             await stores.rows.purge(metadata, schema)
         await Receipts(catalog, run).drop()
-        letters = await catalog.dead_letters.values(ALL, prefix=run.id)
-        await catalog.dead_letters.put_all(ALL, {letter.id: None for letter in letters})
+        await catalog.drop_dead_letters(run)
         await catalog.open_runs.put(ALL, run.try_id, None)
         for space in own_spaces:
             await spaces.drop_if_empty(self._services, space)
