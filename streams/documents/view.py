@@ -54,11 +54,13 @@ class View:
 
     async def collection(self) -> Collection | None:
         """None, with a warning, if there is no such collection."""
-        collections, (user, name) = self.services.catalog.collections, (self.scope.user, self.scope.collection)
-        if not (found := await collections.get(user, name)):
-            others = [each.name for each in await collections.values(user)]
-            self.warn(f"The collection {name!r} has no documents.{nearest(name, others)}")
+        if not (found := await self.services.catalog.collections.get(self.scope.user, self.scope.collection)):
+            self.warn(await self._no_collection())
         return found
+
+    async def _no_collection(self) -> str:
+        others = [each.name for each in await self.services.catalog.collections.values(self.scope.user)]
+        return f"The collection {self.scope.collection!r} has no documents.{nearest(self.scope.collection, others)}"
 
     async def selected(self) -> Documents:
         """From the catalog's index, before any ranking. It may hold more than `shows` admits, and never less."""
@@ -148,7 +150,8 @@ class View:
         entry = await self.entry(doc_id)
         if entry and entry.wanted:
             return entry
-        hint = "" if await self.collection() else f" {self.warnings.pop()}"
+        exists = await self.services.catalog.collections.get(self.scope.user, self.scope.collection)
+        hint = "" if exists else f" {await self._no_collection()}"
         raise NotFound(f"There is no document {doc_id!r} in the collection {self.scope.collection!r}.{hint}")
 
     async def live(self, doc_id: str) -> Run:
