@@ -67,16 +67,20 @@ async def _stored(receipts: Receipts, branches: list[str]) -> int:
     return sum([receipt.stored for branch in branches for receipt in await receipts.of(branch)])
 
 
-async def _vectors(services: Services, run: Run) -> list[Loss]:
+async def vector_counts(services: Services, run: Run) -> dict[Kind, int]:
+    """How many the run has stored, by its receipts."""
     receipts, schemas = Receipts(services.catalog, run), (await services.flows.of(run)).row_schemas
-    expected: dict[Kind, int] = {
+    return {
         "chunks": sum(not receipt.error for receipt in await receipts.of(SEARCHABLE)),
         "entities": await _stored(receipts, ["entities"]),
         "rows": await _stored(receipts, [row_vectors_branch(schema.name) for schema in schemas]),
     }
+
+
+async def _vectors(services: Services, run: Run) -> list[Loss]:
     return [
         Loss("vectors", f"The vectors of its {kind} are missing from the vector store.")
-        for kind, count in expected.items()
+        for kind, count in (await vector_counts(services, run)).items()
         if count
         and not await services.stores.vectors.holds(Space(run.metadata.scope, kind, run.embedding_model), run.id, count)
     ]

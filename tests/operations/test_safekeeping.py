@@ -177,3 +177,15 @@ async def test_a_damaged_backup_is_refused_before_anything_is_written(backup, tm
         with pytest.raises(UsageError, match="damaged"):
             await second.restore(backup[0])
         assert await second.collections() == []
+
+
+async def test_a_backup_says_when_the_vector_store_gives_too_few(library, laws, pipeline, tmp_path, monkeypatch):
+    assert (await library.backup(tmp_path / "whole")).warnings == []
+    vectors = pipeline.services.stores.vectors
+    of_run = vectors.of_run
+
+    async def at_most_one(space, run_id):
+        return (await of_run(space, run_id))[:1]
+
+    monkeypatch.setattr(vectors, "of_run", at_most_one)
+    assert any("1 vectors of the chunks of law" in each for each in (await library.backup(tmp_path / "short")).warnings)

@@ -10,14 +10,14 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from streams.catalog.entries import DocumentEntry, Run
 from streams.catalog.table import ALL, TypedTable
-from streams.documents import transitions
+from streams.documents import integrity, transitions
 from streams.documents.receipts import Receipts
 from streams.documents.sweep import HOLD_SECONDS, hold
 from streams.engine.tasks import alongside
@@ -135,8 +135,12 @@ class _Copier:
         for partition in Receipts(catalog, run).partitions():
             await self._table(catalog.receipts, partition)
         await self._facts(run)
-        for kind in get_args(Kind):
-            await self._vectors(run, kind)
+        for kind, count in (await integrity.vector_counts(self._services, run)).items():
+            if (lacking := count - await self._vectors(run, kind)) > 0 and run.state != "failed":
+                self._backup.warnings.append(
+                    f"The vector store did not give {lacking:,} vectors of the {kind} of {name}. "
+                    "After a restore, `pagetrail verify --repair` makes them anew."
+                )
 
     async def _facts(self, run: Run) -> None:
         """Under numbers below those of any chunk, so that a later retry adds to them."""
@@ -149,11 +153,12 @@ class _Copier:
         for number, batch in enumerate(batches, 2):
             self._write(items.Facts(run.metadata, -number, batch))
 
-    async def _vectors(self, run: Run, kind: Kind) -> None:
+    async def _vectors(self, run: Run, kind: Kind) -> int:
         found = await self._services.stores.vectors.of_run(Space(run.metadata.scope, kind, run.embedding_model), run.id)
         vectors = [items.Vector(each.id, each.payload, array("f", each.vector or ()).tobytes()) for each in found]
         for batch in _batches(vectors):
             self._write(items.Vectors(run.metadata, kind, run.embedding_model, batch))
+        return len(vectors)
 
     async def _rows(self, scope: Scope, runs: Iterable[Run]) -> None:
         kept = {run.id: run.metadata for run in runs}
