@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from streams.catalog.entries import Collection, EmbeddingModel
+from streams.catalog.table import ALL
 from streams.errors import NotFound
 from streams.names import scope_key
 from streams.records import Scope
@@ -36,6 +37,7 @@ async def bind(services: Services, scope: Scope, model: EmbeddingModel) -> Embed
 async def move(services: Services, scope: Scope, model: EmbeddingModel) -> None:
     """From now on new runs use the model, and every other document is behind."""
     await services.embedder_of(model).check()
+    await services.catalog.users.put(ALL, scope.user, scope.user)
 
     def change(old: Collection | None) -> Collection:
         known = models_of(services, old) if old else []

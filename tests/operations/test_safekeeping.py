@@ -189,3 +189,11 @@ async def test_a_backup_says_when_the_vector_store_gives_too_few(library, laws, 
 
     monkeypatch.setattr(vectors, "of_run", at_most_one)
     assert any("1 vectors of the chunks of law" in each for each in (await library.backup(tmp_path / "short")).warnings)
+
+
+async def test_a_collection_that_has_only_its_model_is_in_the_backup(library, settings, tmp_path):
+    await library.as_user("bob").collection("empty").set_model(settings.embeddings.model, query_prefix="q: ")
+    await library.backup(tmp_path / "backup")
+    async with pagetrail.open_async(tmp_path / "restored", "bob") as restored:
+        await restored.restore(tmp_path / "backup")
+        assert [(each.name, each.query_prefix) for each in await restored.collections()] == [("empty", "q: ")]
