@@ -78,7 +78,7 @@ class _Kept(Struct):
 class Asker:
     def __init__(self, llm: "LanguageModel", catalog: Catalog, run: Run, chunk_index: int) -> None:
         self.usage = Usage()
-        self.memo = RunCache(catalog, run)
+        self.cache = RunCache(catalog, run)
         self._llm = llm
         self._run = run
         self._payer = f"{run.id}/{chunk_index}"
@@ -116,7 +116,7 @@ class Asker:
 
         key = digest(self._run.llm_model, about)
         async with _under_way.setdefault((self._run.id, key), asyncio.Lock()):
-            kept = msgspec.json.decode(await self.memo.answer(key, usable), type=_Kept)
+            kept = msgspec.json.decode(await self.cache.answer(key, usable), type=_Kept)
         if kept.payer == self._payer:
             _add(self.usage, kept.reply)
         found = read(kept.reply)
