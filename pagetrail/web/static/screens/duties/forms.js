@@ -2,20 +2,20 @@
 
 import { path } from "../../core/api.js";
 import { count, time } from "../../core/format.js";
+import { keptStore } from "../../core/store.js";
 import { html, Words } from "../../core/ui.js";
 import { openDialog } from "../../parts/dialogs.js";
 import { toast } from "../../parts/states.js";
 import { KINDS, LIMITS, oneLine } from "./wording.js";
 
-const NAME = "pagetrail.reviewer";
 const APPLIES = { "": "Not yet known", true: "Yes", false: "No" };
 const PROBLEMS_SHOWN = 5;
 
-const reviewer = () => localStorage.getItem(NAME) ?? "";
+const reviewer = keptStore("reviewer", "");
 
 /** With the revision that is on screen, so that the server refuses to overwrite what somebody else has just said. */
 export const saveReview = (api, duty, values) =>
-  api.change("PATCH", path`/duties/${duty.duty_id}`, { ...values, by: reviewer(), revision: duty.review?.revision ?? 0 });
+  api.change("PATCH", path`/duties/${duty.duty_id}`, { ...values, by: reviewer.get(), revision: duty.review?.revision ?? 0 });
 
 /** As the form shows them: all text. */
 function textsOf(duty) {
@@ -29,7 +29,7 @@ function textsOf(duty) {
 
 /** The fields that differ from `before`, as the server takes them. */
 function changesIn({ by, ...fields }, before) {
-  localStorage.setItem(NAME, by);
+  reviewer.set(by);
   const changed = Object.entries(fields).filter(([name, text]) => text.replaceAll("\r", "") !== before[name]);
   const typed = (name, text) => (name in LIMITS ? text.split(/\r?\n/) : name === "applies" && text ? text === "true" : text);
   return Object.fromEntries(changed.map(([name, text]) => [name, typed(name, text)]));
@@ -47,7 +47,7 @@ function Fields({ texts }) {
       ${line("owner", "Owner")}${choice("applies", "Applies to us", APPLIES)}${area("note", "Note")}
       ${line("party", "Party")}${choice("kind", "Kind", KINDS)}${area("action", "Action")}
       ${Object.entries(LIMITS).map(([field, label]) => area(field, `${label}s, one a line`))}
-      ${line("by", "Your name, for the history", reviewer())}
+      ${line("by", "Your name, for the history", reviewer.get())}
     </div>
   `;
 }
@@ -78,7 +78,7 @@ export function addDuty(api, { doc_id, pinpoint, sentence, start_pos }) {
     body: html`<${Fields} texts=${texts} />`,
     verb: "Add",
     async work(fields) {
-      const values = { ...changesIn(fields, texts), kind: fields.kind, by: reviewer() };
+      const values = { ...changesIn(fields, texts), kind: fields.kind, by: reviewer.get() };
       await api.change("POST", path`/documents/${doc_id}/duties`, { ...values, quote: sentence, start_pos });
       toast("The duty is in the register.");
     },
@@ -92,12 +92,12 @@ export function importSheet(api) {
       <p>Choose a register that was downloaded here. Only the cells that were changed in it are taken in.</p>
       <div class="duty-form">
         <label class="across">Spreadsheet<input type="file" name="file" accept=".xlsx,.csv" required /></label>
-        <label class="across">Your name, for the history<input name="by" defaultValue=${reviewer()} /></label>
+        <label class="across">Your name, for the history<input name="by" defaultValue=${reviewer.get()} /></label>
       </div>
     `,
     verb: "Import",
     async work({ by }, form) {
-      localStorage.setItem(NAME, by);
+      reviewer.set(by);
       const { changed, added, problems } = await api.change("POST", "/duties/import", new FormData(form));
       const saved = `${count(changed, "row")} changed, ${added} added.`;
       if (!problems.length) return toast(saved);
