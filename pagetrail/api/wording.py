@@ -8,11 +8,12 @@ from streams.documents.filters import loaded
 from streams.names import nearest
 from streams.notices import collected, collecting, warning
 from streams.text.spans import ranges as page_ranges
-from streams.text.spreadsheets import CSV, XLSX
+from streams.text.spreadsheets import CSV, LARGEST_SHEET, XLSX
 from streams.text.spreadsheets import shown as shown_value
 
 __all__ = [
     "CSV",
+    "LARGEST_SHEET",
     "XLSX",
     "all_filters",
     "collected",

@@ -12,7 +12,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pagetrail import AsyncLibrary
-from pagetrail.api.wording import collecting
+from pagetrail.api.wording import LARGEST_SHEET, collecting
 from pagetrail.errors import PagetrailError
 from pagetrail.web.access import identify
 from pagetrail.web.replies import PREFIX, failure
@@ -20,7 +20,7 @@ from pagetrail.web.replies import PREFIX, failure
 log = logging.getLogger(__name__)
 
 BODY_BYTES = 2 * 1024**2
-"""The most that any request but an upload may carry."""
+"""The most that any request without a file may carry."""
 FORM_BYTES = 64 * 1024
 """Room for the rest of an upload's form."""
 MOST_WARNINGS = 5
@@ -83,7 +83,8 @@ class Gate:
                 413, f"The file is over the limit of {self._file_bytes:,} bytes (limits.file_bytes)."
             )
         else:
-            left, refusal = BODY_BYTES, HTTPException(413, f"The request is over the limit of {BODY_BYTES:,} bytes.")
+            left = LARGEST_SHEET + FORM_BYTES if request.scope["path"] == f"{PREFIX}/duties/import" else BODY_BYTES
+            refusal = HTTPException(413, f"The request is over the limit of {left:,} bytes.")
         if int(request.headers.get("content-length", 0)) > left:
             raise refusal
 

@@ -13,13 +13,12 @@ from streams.reading.plain import decode
 from streams.records import Scope
 from streams.register.duty import Duty
 from streams.text.spans import ranges
-from streams.text.spreadsheets import Cell, Link, as_csv, as_xlsx, unguarded
+from streams.text.spreadsheets import LARGEST_SHEET, Cell, Link, as_csv, as_xlsx, unguarded
 
 COLUMNS = (
     *("law", "pinpoint", "party", "kind", "lead_in", "action", "conditions", "exceptions", "deadlines", "penalties"),
     *("state", "owner", "note", "applies", "was", "pages", "link", "quote", "doc_id", "duty_id", "revision"),
 )
-LARGEST_FILE = 50 << 20
 _LARGEST_UNPACKED = 200 << 20
 _MOST_ROWS = 200_000
 
@@ -76,8 +75,8 @@ def _csv_rows(data: bytes) -> Iterable[Sequence[object]]:
 
 def read(data: bytes) -> dict[int, dict[str, str]]:
     """The cells of each row that has any, by the row's number and the column's name. Raises BadInput."""
-    if len(data) > LARGEST_FILE:
-        raise BadInput(f"A sheet may have at most {LARGEST_FILE >> 20} MiB.")
+    if len(data) > LARGEST_SHEET:
+        raise BadInput(f"A sheet may have at most {LARGEST_SHEET >> 20} MiB.")
     header, found = list[str](), {}
     try:
         for number, row in enumerate(_workbook_rows(data) if data.startswith(b"PK\3\4") else _csv_rows(data), 1):

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 CSV = "text/csv; charset=utf-8"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+LARGEST_SHEET = 50 << 20
+"""Bytes of one that is imported."""
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

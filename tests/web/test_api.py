@@ -189,3 +189,10 @@ def test_a_dead_letter_shows_its_payload_and_is_replayed(guarded):
         assert root.post(f"/dead-letters/{letter['id']}/replay").status_code == 202
         assert root.finished("tea")["state"] == "done"
         assert root.get(f"/dead-letters/{letter['id']}").status_code == 404
+
+
+def test_a_register_of_several_megabytes_reaches_the_import(guarded):
+    sheet = b"duty_id,note\n" + (b"missing~0," + b"x" * 30_000 + b"\n") * 100
+    with Api(guarded.server, guarded.keys["alice"]) as alice:
+        answer = alice.post("/duties/import", files={"file": ("register.csv", sheet)})
+    assert (answer.status_code, len(answer.json()["problems"])) == (200, 100)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypedDict
 from fastapi import Depends, Form, Path, Query, Request, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from pagetrail.api.wording import CSV, LARGEST_SHEET, XLSX
 from pagetrail.results import Duty, Imported, UnreadSentence
 from pagetrail.web.access import TheCollection
 from pagetrail.web.parameters import LONGEST_ID, LONGEST_QUERY, DocId, Limit, Selected
@@ -12,8 +13,7 @@ from pagetrail.web.replies import Routes, Warned, attachment, binary
 
 router = Routes("duties")
 
-SHEETS = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
-_LARGEST_SHEET = 50 << 20
+SHEETS = {"csv": CSV, "xlsx": XLSX}
 
 DutyId = Annotated[str, Path(max_length=2 * LONGEST_ID)]
 After = Annotated[str | None, Query(max_length=2 * LONGEST_ID, description="The `next` of the answer before.")]
@@ -117,7 +117,7 @@ async def export_duties(
 @router.post("/duties/import")
 async def import_reviews(collection: TheCollection, file: UploadFile, by: Annotated[str, Form()] = "") -> Imported:
     """Takes in the edits that were made in an exported register."""
-    return await collection.import_reviews(await file.read(_LARGEST_SHEET + 1), by=by)
+    return await collection.import_reviews(await file.read(LARGEST_SHEET + 1), by=by)
 
 
 @router.get("/duties/{duty_id}")
