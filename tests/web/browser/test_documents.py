@@ -164,6 +164,10 @@ def test_the_date_chooses_the_version_on_every_screen(server, own, here, page):
     expect(page.locator(".hit .excerpt")).to_have_text(["The fine is five crowns."])
     link(page, "Documents").click()
     expect(page.locator("tbody .name")).to_have_text(["act-2007"])
+    page.locator("tbody .name").click()
+    expect(page.get_by_text("The fine is five crowns.").first).to_be_visible()
+    expect(page.get_by_text("is unknown, and was ignored")).to_have_count(0)
+    page.go_back()
     button(page, "Today").click()
     expect(page.locator("tbody .name")).to_have_count(2)
 

@@ -4,6 +4,8 @@ import { key, signOut } from "./account.js";
 import { store } from "./store.js";
 
 const MOST_AT_ONCE = 1000;
+/** These read named documents, whatever the day. The server would warn of a date. */
+const UNDATED = /^\/(diff|documents\/(?![^/]+\/cited-by))/;
 
 /** Set after each change that the user makes, so that what is on screen is read again. */
 export const changed = store();
@@ -37,7 +39,7 @@ export class Api {
   }
 
   url(route, query = {}) {
-    const pairs = Object.entries({ ...this.#scope, ...query })
+    const pairs = Object.entries({ ...this.#scope, ...(UNDATED.test(route) && { as_of: null }), ...query })
       .flatMap(([name, value]) => [value].flat().map((each) => [name, each]))
       .filter(([, value]) => value != null && value !== "");
     return `api/v1${route}?${new URLSearchParams(pairs)}`;
@@ -101,7 +103,7 @@ export class Api {
     form.set("file", file);
     return new Promise((resolve, reject) => {
       const sending = new XMLHttpRequest();
-      sending.open("POST", this.url("/documents"));
+      sending.open("POST", this.url("/documents", { as_of: null }));
       sending.responseType = "json";
       for (const header of Object.entries(this.#headers)) sending.setRequestHeader(...header);
       sending.upload.onprogress = (event) => onProgress(event.loaded / event.total);
