@@ -41,3 +41,8 @@ async def first(
                 return Listing(found, views, place(found[-1]))
             found.append(item)
     return Listing(found, views)
+
+
+def cut(items: Sequence[T], after: int, limit: int) -> tuple[list[T], int | None]:
+    """One page of a list, and the `after` of the next."""
+    return [*items[after : after + limit]], after + limit if after + limit < len(items) else None

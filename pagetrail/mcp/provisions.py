@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from pagetrail.api.listing import cut
 from pagetrail.mcp.parameters import After, AsOf, Collection, DocId, InDocument, Limit, Reading, Tool, Where
 from pagetrail.mcp.results import citation as cited_as
 from pagetrail.results import CitedProvision, ReferenceView
@@ -129,8 +130,7 @@ def add_tools(tool: Tool, reading: Reading) -> None:
         with reading(collection) as of:
             found = await of.provisions(doc_id)
             level = [Entry(e.provision_id, e.pinpoint, e.heading or e.opening) for e in found if e.parent == parent]
-            end = after + limit
-            return Entries(level[after:end], end if end < len(level) else None, found.warnings)
+            return Entries(*cut(level, after, limit), found.warnings)
 
     @tool
     async def references(
@@ -158,6 +158,5 @@ def add_tools(tool: Tool, reading: Reading) -> None:
         """Look up a document's definitions. `scope` says where one holds; an empty one is the whole document."""
         with reading(collection) as of:
             found = [each for each in await of.terms(doc_id) if term.casefold() in each.term.casefold()]
-            end = after + limit
-            listed = [Term(each.term, each.pinpoint, each.definition, each.scope) for each in found[after:end]]
-            return Terms(listed, end if end < len(found) else None)
+            page, next_ = cut(found, after, limit)
+            return Terms([Term(each.term, each.pinpoint, each.definition, each.scope) for each in page], next_)

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from pagetrail import results
+from pagetrail.api.listing import cut
 from pagetrail.mcp.parameters import AsOf, Collection, DocId, InDocument, Limit, Reading, Tool
 from pagetrail.mcp.provisions import Citation, Skip
 
@@ -111,10 +112,6 @@ def _change(each: results.Difference) -> Change:
     )
 
 
-def _next(found: Sequence[object], end: int) -> int | None:
-    return end if end < len(found) else None
-
-
 def add_tools(tool: Tool, reading: Reading) -> None:
     @tool
     async def list_versions(
@@ -129,7 +126,7 @@ def add_tools(tool: Tool, reading: Reading) -> None:
             works = [work] if work else await of.works()
             found = [each for name in works for each in await of.versions(name, as_of=as_of)]
             listed = [Version(e.doc_id, e.doc_name, e.work, e.effective, e.until, e.standing) for e in found]
-            return Versions(listed[after : after + limit], _next(found, after + limit))
+            return Versions(*cut(listed, after, limit))
 
     @tool
     async def diff(
@@ -138,8 +135,8 @@ def add_tools(tool: Tool, reading: Reading) -> None:
         """Compare two documents: each provision that was reworded, renumbered, inserted or deleted, with its words."""
         with reading(collection) as of:
             pairs = await of.diff(old, new)
-            found = [each for each in pairs if each.change != "unchanged"]
-            return Changes([*map(_change, found[after : after + limit])], _next(found, after + limit), pairs.warnings)
+            page, next_ = cut([each for each in pairs if each.change != "unchanged"], after, limit)
+            return Changes([*map(_change, page)], next_, pairs.warnings)
 
     @tool
     async def provision_history(
@@ -160,8 +157,8 @@ def add_tools(tool: Tool, reading: Reading) -> None:
         """List the citations in other documents that name other words in a law's new version than in its old."""
         with reading(collection) as of:
             found = await of.impact(old, new)
+            page, next_ = cut(found, after, limit)
             listed = [
-                Touched(e.doc_id, e.pinpoint, e.evidence[0].quote, e.target, e.change, e.now, e.leads_to)
-                for e in found[after : after + limit]
+                Touched(e.doc_id, e.pinpoint, e.evidence[0].quote, e.target, e.change, e.now, e.leads_to) for e in page
             ]
-            return Impact(listed, _next(found, after + limit), found.warnings)
+            return Impact(listed, next_, found.warnings)

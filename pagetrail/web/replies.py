@@ -52,11 +52,6 @@ def attachment(name: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
 
 
-def cut(items: Sequence[T], after: int, limit: int) -> tuple[list[T], int | None]:
-    """One page of a list, and the `after` of the next."""
-    return [*items[after : after + limit]], after + limit if after + limit < len(items) else None
-
-
 def _explain(error: Exception) -> tuple[int, str]:
     """Paths and addresses of the server go to its log, not to the caller."""
     match error:

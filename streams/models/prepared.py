@@ -1,19 +1,19 @@
 """Keeps what is made from a model's file, so that only the first process pays for making it."""
 
-import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
+from streams.models.hub import own_cache
 from streams.names import digest
 
 
 def prepared(source: Path, recipe: object, make: Callable[[], bytes]) -> bytes:
     """`recipe` must change whenever `make` does. A copy that is damaged or cannot be written only costs time."""
     status = source.stat()
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "pagetrail").expanduser()
+    folder = own_cache()
     path = folder / digest(str(source.resolve()), status.st_size, status.st_mtime_ns, recipe)
     with suppress(OSError), path.open("rb") as file:
         checksum, content = file.read(4), file.read()

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+from cachetools import LRUCache
+
 from streams.catalog.entries import Run
 from streams.documents.artifacts import Artifacts
 from streams.documents.provisions.stored import structure_of
@@ -17,18 +19,16 @@ from streams.text.body import Body
 
 _KEPT = 4
 """A reader pages through a comparison, saves it and asks what it touches. A run never changes."""
-_recent: WeakKeyDictionary[Services, dict[tuple[str, str], Comparison]] = WeakKeyDictionary()
+_recent: WeakKeyDictionary[Services, LRUCache[tuple[str, str], Comparison]] = WeakKeyDictionary()
 
 
 async def comparison(view: View, old_id: str, new_id: str) -> Comparison:
     """Raises NotFound."""
     services, old, new = view.services, await view.live(old_id), await view.live(new_id)
-    kept = _recent.setdefault(services, {})
-    if not (found := kept.pop((old.id, new.id), None)):
+    kept = _recent.setdefault(services, LRUCache(_KEPT))
+    if not (found := kept.get((old.id, new.id))):
         found = await asyncio.to_thread(Comparison, await source(services, old), await source(services, new))
-    kept[old.id, new.id] = found
-    if len(kept) > _KEPT:
-        del kept[next(iter(kept))]
+        kept[old.id, new.id] = found
     return found
 
 

@@ -1,16 +1,13 @@
 """Commands for flows."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pagetrail.cli.app import app, run
 from pagetrail.cli.options import Collection, Json, User
 from pagetrail.cli.output import emit, say
-
-if TYPE_CHECKING:
-    pass
 
 flows = typer.Typer(no_args_is_help=True, help="Register, list and show flows.")
 app.add_typer(flows, name="flows")

@@ -6,6 +6,7 @@ from fastapi import Path, Query, Response
 from fastapi.responses import StreamingResponse
 from msgspec import Struct
 
+from pagetrail.api.listing import cut
 from pagetrail.results import Clause, Location, PageView, Passage, Section
 from pagetrail.web.access import TheCollection
 from pagetrail.web.parameters import (
@@ -15,7 +16,7 @@ from pagetrail.web.parameters import (
     Limit,
     TheDocument,
 )
-from pagetrail.web.replies import Routes, attachment, binary, cut
+from pagetrail.web.replies import Routes, attachment, binary
 
 router = Routes("content")
 

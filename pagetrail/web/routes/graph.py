@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import Query, Response
 from fastapi.responses import StreamingResponse
 
+from pagetrail.api.listing import cut
 from pagetrail.results import (
     EntityHit,
     Fact,
@@ -20,7 +21,7 @@ from pagetrail.web.parameters import (
     Selected,
     Words,
 )
-from pagetrail.web.replies import Routes, Warned, attachment, binary, cut
+from pagetrail.web.replies import Routes, Warned, attachment, binary
 
 router = Routes("graph")
 

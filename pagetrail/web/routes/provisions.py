@@ -4,10 +4,11 @@ from typing import Annotated
 
 from fastapi import Path, Query
 
+from pagetrail.api.listing import cut
 from pagetrail.results import CitedProvision, DefinedTerm, ProvisionView, ReferenceView
 from pagetrail.web.access import TheCollection
 from pagetrail.web.parameters import LONGEST_ID, AfterCount, DocId, Limit, Selected, Words
-from pagetrail.web.replies import Routes, Warned, cut
+from pagetrail.web.replies import Routes, Warned
 
 router = Routes("provisions")
 

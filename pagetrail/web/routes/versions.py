@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from pagetrail.api.listing import cut
 from pagetrail.api.wording import CSV, XLSX
 from pagetrail.results import Difference, FeedEntry, Impact, Status, Suggestion, Wording
 from pagetrail.web.access import TheCollection
 from pagetrail.web.parameters import LONGEST_ID, AfterCount, AsOf, DocId, Limit, Selected, Words
-from pagetrail.web.replies import Routes, Warned, attachment, binary, cut
+from pagetrail.web.replies import Routes, Warned, attachment, binary
 
 router = Routes("versions")
 

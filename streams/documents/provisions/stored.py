@@ -3,10 +3,11 @@
 import asyncio
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import msgspec
+from cachetools import LRUCache
 from msgspec import Struct
 
 from streams.catalog.entries import Run
@@ -20,9 +21,6 @@ from streams.text.spans import boxes
 
 if TYPE_CHECKING:
     from streams.structure.citations.locating import Locator
-
-K = TypeVar("K")
-V = TypeVar("V")
 
 TREE, REFERENCES = "provisions.msgpack", "references.msgpack"
 _KEPT_RUNS, _KEPT_BLOCKS = 48, 4
@@ -58,7 +56,7 @@ class StoredStructure:
         self._spans = stored.chunks
         self._text: str | None = None
         self._references: list[StoredReference] | None = None
-        self._blocks: dict[int, list[Chunk]] = {}
+        self._blocks = LRUCache[int, list[Chunk]](_KEPT_BLOCKS)
 
     @cached_property
     def tree(self) -> Tree:
@@ -116,29 +114,22 @@ class StoredStructure:
         )
 
     async def _block(self, number: int) -> list[Chunk]:
-        block = self._blocks.get(number) or await self._artifacts.block(number * BLOCK)
-        return _keep(self._blocks, number, block, _KEPT_BLOCKS)
+        if not (block := self._blocks.get(number)):
+            block = self._blocks[number] = await self._artifacts.block(number * BLOCK)
+        return block
 
 
-_recent: WeakKeyDictionary[Services, dict[str, StoredStructure]] = WeakKeyDictionary()
+_recent: WeakKeyDictionary[Services, LRUCache[str, StoredStructure]] = WeakKeyDictionary()
 
 
 async def structure_of(services: Services, run: Run) -> StoredStructure:
     """For a run that has been chunked. A run never changes, so the last few are kept in memory."""
-    kept = _recent.setdefault(services, {})
+    kept = _recent.setdefault(services, LRUCache(_KEPT_RUNS))
     if not (found := kept.get(run.id)):
         artifacts = Artifacts(services, run)
         try:
             stored = await asyncio.to_thread(msgspec.msgpack.decode, await artifacts.get(TREE), type=StoredTree)
         except NotFound:
             return StoredStructure(artifacts, run, None)
-        found = StoredStructure(artifacts, run, stored)
-    return _keep(kept, run.id, found, _KEPT_RUNS)
-
-
-def _keep(recent: dict[K, V], key: K, value: V, most: int) -> V:
-    recent.pop(key, None)
-    recent[key] = value
-    if len(recent) > most:
-        del recent[next(iter(recent))]
-    return value
+        found = kept[run.id] = StoredStructure(artifacts, run, stored)
+    return found
