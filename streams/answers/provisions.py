@@ -3,12 +3,12 @@
 import re
 from typing import Literal, NamedTuple
 
-from streams.documents import glossaries
 from streams.documents.provisions.references import Resolver
 from streams.documents.provisions.stored import StoredReference, StoredStructure
+from streams.documents.provisions.terms import terms_of
 from streams.documents.view import View
 from streams.structure.provisions.tree import Provision, Span, Tree
-from streams.structure.terms import Term, terms
+from streams.structure.terms import Term
 
 Role = Literal["exception", "definition", "cited"]
 
@@ -82,9 +82,7 @@ class Additions:
     async def _definitions(self, structure: StoredStructure, span: Span) -> list[Addition]:
         """Those of the terms that the law uses least come first, as they say most about this span."""
         if (run := structure.run).id not in self._terms:
-            text, glossary = await structure.text(), await glossaries.of(self._view.services, run)
-            defined = [(each.term, each.start, each.end) for each in glossary.definitions.overlapping(0, len(text))]
-            found = terms(text, structure.locator, await structure.references(), defined)
+            found = await terms_of(self._view.services, structure)
             self._terms[run.id] = sorted(found, key=lambda term: len(term.uses))
         used = [term for term in self._terms[run.id] if any(span[0] <= start < span[1] for start, _ in term.uses)]
         return [Addition(structure, term.definition, "definition") for term in used]

@@ -1,6 +1,7 @@
 """The smallest provision that holds what a query matched in a chunk."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from streams.documents.provisions.stored import structure_of
 from streams.documents.view import View
@@ -31,6 +32,7 @@ def smallest(tree: Tree, passage: Passage, query: str) -> Provision | None:
     if not inside[1:]:
         return inside[0] if inside else None
 
+    @cache  # The items of a list share their lead-in.
     def terms(start: int, end: int) -> set[str]:
         offset = passage.start_pos
         return wanted.intersection(keywords(passage.content[max(start - offset, 0) : max(end - offset, 0)]))
@@ -43,7 +45,7 @@ def smallest(tree: Tree, passage: Passage, query: str) -> Provision | None:
     for each in inside:
         own, before = set().union(*own_terms(each)), set().union(*[terms(*span) for span in tree.lead_ins(each)])
         counts.append(len(own | before) if own - before else 0)
-    best = [each for each, count in zip(inside, counts, strict=True) if count == max(counts)]
-    if not max(counts):  # It was found by its meaning alone.
+    if not (most := max(counts)):  # It was found by its meaning alone.
         return tree.holding(passage.start_pos, passage.end_pos)
+    best = [each for each, count in zip(inside, counts, strict=True) if count == most]
     return tree.holding(best[0].start_pos, max(each.end_pos for each in best)) or best[0]

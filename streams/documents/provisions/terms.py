@@ -6,9 +6,11 @@ from msgspec import Struct
 
 from streams.documents import glossaries
 from streams.documents.provisions.laws import Laws
+from streams.documents.provisions.stored import StoredStructure
 from streams.documents.view import View
 from streams.records import Box
-from streams.structure.terms import terms
+from streams.services import Services
+from streams.structure.terms import Term, terms
 
 
 class TermUse(Struct, kw_only=True):
@@ -29,12 +31,16 @@ class DefinedTerm(TermUse, kw_only=True):
     uses: list[TermUse]
 
 
+async def terms_of(services: Services, structure: StoredStructure) -> list[Term]:
+    text, glossary = await structure.text(), await glossaries.of(services, structure.run)
+    definitions = [(each.term, each.start, each.end) for each in glossary.definitions.overlapping(0, len(text))]
+    return await asyncio.to_thread(terms, text, structure.locator, await structure.references(), definitions)
+
+
 async def defined_terms(view: View, doc_id: str) -> list[DefinedTerm]:
     """In the order of their definitions."""
     structure = await Laws(view).structure(doc_id)
-    text, glossary = await structure.text(), await glossaries.of(view.services, structure.run)
-    definitions = [(each.term, each.start, each.end) for each in glossary.definitions.overlapping(0, len(text))]
-    found = await asyncio.to_thread(terms, text, structure.locator, await structure.references(), definitions)
+    text, found = await structure.text(), await terms_of(view.services, structure)
 
     placed = {}
     # In the text's order, each block of chunks is read once.
