@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from streams.answers.marks import MARKS, Quoted, renumbered
+from streams.answers.provisions import LONGEST_ADDITION
 from streams.answers.sources import Source, pinpoint, telling_terms
 from streams.extraction.answers import Item, objects, words
 from streams.extraction.evidence import locate
@@ -43,7 +44,10 @@ def _listed(number: int, source: Source) -> str:
     passage, fact = source.chunk.passage, source.fact
     place = pinpoint(source.structure, *source.span) or passage.clause_id
     where = ", ".join(filter(None, (passage.title, place, _ROLES.get(source.role))))
-    states = f" ({' → '.join(shown(term)[:80] for term in (fact.s, fact.p, fact.o))})" if fact else ""
+    states = ""
+    # A duty's conditions end its object, so that is given whole or not at all.
+    if fact and len(stated := shown(fact.o)) <= LONGEST_ADDITION:
+        states = f" ({shown(fact.s)[:80]} → {shown(fact.p)[:80]} → {stated})"
     return "\n".join(filter(None, (f"[{number}] {where}{states}", passage.table_header, source.text)))
 
 

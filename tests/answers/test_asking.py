@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from streams.answers import sources
+from streams.answers import answering, sources
 from streams.answers.asking import NO_ANSWER, NO_MODEL, UNSUPPORTED, ask
 from streams.documents import content as documents
 from streams.documents.view import View
@@ -153,3 +153,15 @@ async def test_a_passage_is_read_from_the_run_that_the_search_found(pipeline, vi
     await ingest(pipeline, "law.pdf", pdf("Article 1\nNothing.", "Article 2\nAll is repealed."), doc_id="law")
     (source,) = await sources.passages(pipeline.view(SCOPE), hits)
     assert "thirty days" in source.text and source.structure.run.id == hits[0].run_id
+
+
+async def test_a_duty_reaches_the_model_with_its_limits(pipeline):
+    duty = (
+        "A ferryman shall carry a lamp, a bell, two oars and a coil of dry rope on every crossing of the river, "
+        "unless the river is frozen."
+    )
+    await ingest(pipeline, "ferry.txt", f"Article 1\n{duty}\n\nArticle 2\nA ferryman may rest.", doc_id="ferry")
+    view = pipeline.view(SCOPE)
+    found = await sources.facts(view, "Shall a ferryman carry a lamp, a bell and oars?", [], ())
+    listed = [answering._listed(1, each).splitlines()[0] for each in found]
+    assert any("dry rope" in line and "frozen" in line for line in listed), listed
