@@ -117,3 +117,10 @@ async def test_a_citation_and_a_reference_lead_to_the_version_in_force(library):
         assert (await laws.references(doc="policy", as_of=day))[0].target_doc_id == doc_id
         assert {each.doc_id for each in await laws.references(to="Art 1 PMR", as_of=day)} == {doc_id, "policy"}
     assert [each.content for each in await laws.cite("Art 1(1)(b) PMR", doc="old")] == ["(b) cool;"]
+
+
+async def test_a_term_after_a_chinese_article_that_lacks_it_is_not_found(library):
+    laws = library.collection()
+    await add(laws, "zh", "第一条 保管人应当登记。\n\n第二条 保管人应当保密。\n\n第三条 本法自公布之日起施行。")
+    with pytest.raises(NotFound, match="第五条"):
+        await laws.cite("第五条“个人信息”")

@@ -68,7 +68,7 @@ class Address(Struct, frozen=True, omit_defaults=True):
 
     @property
     def pinpoint(self) -> str:
-        if self.word == TIAO:
+        if self.word == TIAO and all(part.isdecimal() for part in self.parts if part):
             levels = zip(self.parts, CHINESE_LEVELS, strict=False)
             return self.head + "".join(f"第{chinese(int(part))}{level}" for part, level in levels if part)
         own = self.head + "".join(f" {part}" if part.startswith("“") else f"({part})" for part in self.parts)
