@@ -82,7 +82,8 @@ async def take_in(view: View, data: bytes, by: str | None) -> Imported:
                 report.changed += is_changed
             else:
                 values = checked({field: _given(field, row[field]) for field in FIELDS if row.get(field)})
-                _, is_changed = await register.add(row["quote"], values, by)
+                # If the row was taken in before, it knows of no change but the one that added the duty.
+                _, is_changed = await register.add(row["quote"], values, by, revision=1)
                 report.added += is_changed
             report.unchanged += not is_changed
         except (UsageError, NotFound, Conflict) as error:

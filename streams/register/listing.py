@@ -42,7 +42,8 @@ class Filter(NamedTuple):
 
     def admits(self, duty: Duty) -> bool:
         review = duty.review
-        said = (duty.pinpoint, duty.party, duty.lead_in, duty.action, *duty.conditions, *duty.exceptions)
+        limits = (*duty.conditions, *duty.exceptions, *duty.deadlines)
+        said = (duty.pinpoint, duty.party, duty.lead_in, duty.action, *limits)
         return (
             self.kind in (None, duty.kind)
             and self.state in (None, review.state if review else "unreviewed")

@@ -128,7 +128,7 @@ class Register:
         return key
 
     async def add(
-        self, quote: str, values: dict[str, Value], by: str | None, near: int | None = None
+        self, quote: str, values: dict[str, Value], by: str | None, near: int | None = None, revision: int | None = None
     ) -> tuple[str, bool]:
         """Returns its key, and whether anything changed. The same words and values again give the same duty."""
         structure = await structure_of(self._view.services, self._run)
@@ -147,7 +147,7 @@ class Register:
             :12
         ]
         self._entries.setdefault(key := f"r{name}", Entry(key, duty, None, name))
-        return key, await self.change(key, {"state": "confirmed", **values}, by)
+        return key, await self.change(key, {"state": "confirmed", **values}, by, revision)
 
 
 async def hand_on(view: View, doc_id: str) -> None:

@@ -61,3 +61,14 @@ async def test_a_workbook_has_links_and_no_formula_and_comes_back(laws):
 def test_a_file_that_is_no_register_is_refused(data, reason):
     with pytest.raises(BadInput, match=reason):
         sheets.read(data)
+
+
+async def test_taking_an_added_row_in_again_undoes_no_later_review(laws):
+    sheet = b"duty_id,doc_id,quote,kind\n,old,liable for damp,right\n"
+    assert (await laws.import_reviews(sheet)).added == 1
+    (added,) = [each for each in await laws.duties() if each.origin == "person"]
+    await laws.review(added.duty_id, state="rejected", by="Bob")
+
+    (problem,) = (await laws.import_reviews(sheet)).problems
+    assert problem.message.startswith("Bob changed the state")
+    assert (await laws.duty(added.duty_id)).review.state == "rejected"

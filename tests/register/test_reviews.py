@@ -97,3 +97,9 @@ async def test_a_replaced_file_is_checked_again_and_a_deleted_one_takes_its_revi
     await pipeline.upkeep.sweep.at_once()
     await add()
     assert {each.review for each in await laws.duties()} == {None}
+
+
+async def test_a_corrected_deadline_is_found_by_its_words(laws):
+    first = (await laws.duties())[0]
+    await laws.review(first.duty_id, deadlines=["before Michaelmas"])
+    assert [each.duty_id for each in await laws.duties(contains="michaelmas")] == [first.duty_id]
