@@ -1,5 +1,6 @@
 """Says when a document looks like a version of another. Nothing changes until a person accepts that."""
 
+import asyncio
 import shlex
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
@@ -14,6 +15,7 @@ from streams.documents.view import View
 from streams.errors import NotFound, UsageError
 from streams.structure.comparison.dates import Role, dates, effective_day
 from streams.structure.comparison.signature import ALIKE, shared
+from streams.structure.comparison.words import wording
 
 _ALIKE_WITH_ONE_TITLE = 0.05
 _MOST_NOTICES = 3
@@ -64,7 +66,7 @@ async def suggestion(view: View, doc_id: str) -> Suggestion | None:
     likeness, other_id = found
     other, work = await view.held(other_id), await _work_name(view, other_id)
     ours, theirs = await _candidate(view, doc_id, entry), await _candidate(view, other_id, other)
-    if likeness < 1 and ours.effective == theirs.effective:
+    if ours.effective == theirs.effective and (likeness < 1 or await _differ(view, doc_id, other_id)):
         # Two wordings cannot both date from that day. One has kept the other's closing article, and no text says which.
         ours.effective, theirs.effective = entry.details.effective, other.details.effective
     return Suggestion(
@@ -76,6 +78,11 @@ async def suggestion(view: View, doc_id: str) -> Suggestion | None:
         likeness=round(likeness, 2),
         version_of=theirs,
     )
+
+
+async def _differ(view: View, *doc_ids: str) -> bool:
+    """Likeness comes from a sample, which mostly misses one changed number in a long law."""
+    return len({await asyncio.to_thread(wording, await content.text(view, each)) for each in doc_ids}) > 1
 
 
 async def suggestions(view: View) -> AsyncIterator[Suggestion]:

@@ -112,3 +112,12 @@ async def test_a_version_is_suggested_with_its_dates_and_accepted_in_one_step(la
         ("b", "Ferry Regulation", "in_force"),
     ]
     assert await laws.suggestions() == []
+
+
+async def test_two_wordings_that_the_sample_takes_for_one_get_no_common_day(laws, monkeypatch):
+    monkeypatch.setattr("streams.versions.suggestions.shared", lambda ours, theirs: 1.0)
+    closing = "\nArticle 6\nThe fine is {} crowns. This Regulation applies from 1 May 2010."
+    await add(laws, "a", FIRST + closing.format(5))
+    await add(laws, "b", FIRST + closing.format(50))
+    (suggestion,) = await laws.suggestions()
+    assert (suggestion.effective, suggestion.version_of.effective) == (None, None)
