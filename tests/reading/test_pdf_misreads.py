@@ -226,3 +226,9 @@ def test_a_range_that_wraps_at_its_hyphen_is_whole():
     made = Book()
     made.sheet().lines(f"{PROSE[:70]} within 10-", "15 days.")
     assert made.read().text.endswith("within 10-15 days.")
+
+
+def test_a_page_that_ocr_read_does_not_claim_to_have_left_struck_words_out():
+    made, page = line(f"{BEFORE}250 900{AFTER}")
+    page.add_strikeout_annot(place(page, "250"))
+    assert read(made, ocr="always")[1].startswith("Some text is struck out, and OCR may have read it")

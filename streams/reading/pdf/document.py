@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 LARGE_IMAGE_BYTES = 1_000_000
 
 DAMAGED = "part of the page is damaged, so text may be missing"
+STRUCK_UNDER_OCR = "Some text is struck out, and OCR may have read it as part of the text."
 
 _MORE_PDF = re.compile(rb"\d+ \d+ obj\b|endstream|endobj")
 _LOST_CONTENT = re.compile("treating as end of file|zlib error|content stream is not a stream|cannot load object")
@@ -93,7 +94,6 @@ class Pdf:
         drawing = page.get_displaylist()
         faults = pymupdf.TOOLS.mupdf_warnings()
         known = Page(page_num=page.number + 1, label=_label(page))
-        known.warning = DAMAGED if _LOST_CONTENT.search(faults) else None
         authored = annotations.authored(page, drawing)
         blocks, raster = textlayer.blocks_of(authored.drawing), render(drawing, options.dpi, limits)
         recovered = self._recovered(page, blocks, raster.dpi) if _FAULTY_CONTENT.search(faults) else None
@@ -108,6 +108,10 @@ class Pdf:
         seen = scans.Seen(sharp, [line["bbox"] for line in chars.lines], authored.left_out)
         printed = scans.completed(layer, page, seen, options)
         noticed = [*edits.notices, *authored.notices, *self._unread_parts(page)]
+        if printed.page.ocr:
+            noticed = [STRUCK_UNDER_OCR if each == notices.STRUCK else each for each in noticed]
+        if _LOST_CONTENT.search(faults):
+            noticed.append(DAMAGED)
         if any(_UNKNOWN_SIGN.search(piece.text) for piece in printed.pieces if not piece.text.isascii()):
             noticed.append(notices.UNKNOWN_SIGN)
         warning = " ".join(filter(None, dict.fromkeys([*noticed, printed.page.warning])))
