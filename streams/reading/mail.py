@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from streams.errors import BadInput
+from streams.names import printable
 from streams.reading import attachments, charsets, plain
 from streams.reading.draft import Draft
 from streams.reading.notices import unread_attachment
@@ -17,6 +18,8 @@ from streams.settings import Limits
 from streams.text.body import Body
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
+_NAMING_NO_CHARSET = ("text/plain", "text/csv", "text/tab-separated-values", "text/markdown")
+"""Only the mail can say how these are encoded."""
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _TEXTS = ("text/plain", "text/html")
 
@@ -82,8 +85,8 @@ class _Mail:
         name += "" if Path(name).suffix else mimetypes.guess_extension(part.get_content_type()) or ""
         if part.get_content_maintype() == "image" and is_related and not part.is_attachment():
             self.draft.notices.add(unread_attachment(name, "It is a picture within the mail's text."))
-        elif part.get_content_type() == "text/plain" and part.get_content_charset():
-            self.attached.append((name, _recoded(data, part.get_content_charset())))
+        elif part.get_content_type() in _NAMING_NO_CHARSET and part.get_content_charset():
+            self.attached.append((name, self._recoded(name, data, part.get_content_charset())))
         else:
             self.attached.append((name, data))
 
@@ -101,10 +104,12 @@ class _Mail:
             body.text = body.text.replace(" \n", "" if str(part.get_param("delsp")).lower() == "yes" else " ")
         return body
 
-
-def _recoded(data: bytes, charset: str) -> bytes:
-    """In UTF-8, or as it is if it is no text, which its reader then says."""
-    try:
-        return charsets.decode(data, charset).text.encode()
-    except BadInput:
-        return data
+    def _recoded(self, name: str, data: bytes, charset: str) -> bytes:
+        """In UTF-8, or as it is if it is no text, which its reader then says."""
+        try:
+            body = charsets.decode(data, charset)
+        except BadInput:
+            return data
+        for warning in body.warnings:
+            self.draft.notices.add(warning, f"“{printable(name)[-255:]}”")
+        return body.text.encode()

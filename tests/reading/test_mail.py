@@ -63,3 +63,9 @@ def test_a_mail_that_is_cut_short_or_nested_too_deep_says_so():
 def test_other_text_is_no_mail():
     with pytest.raises(BadInput, match="not a mail"):
         body_of("a.eml", b"Just some words.")
+
+
+def test_an_attached_table_has_the_charset_that_the_mail_declares():
+    message = mail("Fees", "See the table.")
+    message.add_attachment("item,fee\nŚ,5\n", subtype="csv", charset="iso-8859-2", filename="fees.csv")
+    assert "Ś" in body_of("a.eml", bytes(message)).text
