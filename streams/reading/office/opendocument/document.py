@@ -138,7 +138,10 @@ class _Reader:
             elif child.tag == f"{DRAW}frame" and (formula := self._formula(child)) is not None:
                 yield Run(formula, left_out=self._why_left_out(look), is_formula=True)
             elif name == "note" or (child.tag.startswith(DRAW) and child.tag != f"{DRAW}a"):
-                asides += [] if self._why_left_out(look) else [child]
+                if reason := self._why_left_out(look):
+                    self.draft.note(reason)
+                else:
+                    asides.append(child)
             elif child.tag not in _NO_TEXT:
                 yield from self._runs(
                     child, _over(look, self._styles.properties("text", child.get(_STYLE_NAME))), asides

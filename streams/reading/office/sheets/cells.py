@@ -96,7 +96,7 @@ class Cells:
                 draft.expect(characters := characters + 1 + sum(len(text) for text, _ in self._shared[-1]))
         is_1904 = any(each.get("date1904") in ON for each in workbook.iter(f"{S}workbookPr"))
         self._epoch = CALENDAR_MAC_1904 if is_1904 else CALENDAR_WINDOWS_1900
-        self._plain: dict[tuple[str, _Format], str] = {}
+        self._plain: dict[tuple[str, _Format, bool], str] = {}
 
     def shown(self, cell: Element, may_be_painted: bool) -> str:
         """On a sheet that tables or rules may paint, white letters may well be seen."""
@@ -109,8 +109,8 @@ class Cells:
                 self._draft.note(UNSAVED)
             return ""
         elif kind == "s":
-            if (saved, look) in self._plain:
-                return self._plain[saved, look]
+            if (saved, look, may_be_painted) in self._plain:
+                return self._plain[saved, look, may_be_painted]
             parts = self._shared[int(saved)]
         else:
             parts = ((self._value(kind, saved, look.code), None),)
@@ -120,8 +120,8 @@ class Cells:
             text = shown_text(text, look.code)
         if not text and look.code.strip(";") == "":
             self._draft.note(HIDDEN)
-        elif kind == "s" and saved and not any(run.left_out for run in runs) and look.font.colour not in _WHITE:
-            self._plain[saved, look] = text
+        elif kind == "s" and saved and not any(run.left_out for run in runs):
+            self._plain[saved, look, may_be_painted] = text
         return text
 
     def _value(self, kind: str, saved: str, code: str) -> str:
