@@ -16,11 +16,11 @@ _ACTOR = re.compile(
     r"|citizen|official|principal|landlord|personnel|witness|counsel|union|ltd|limited|inc|corp|llc|plc|gmbh"
     r"|secretariat"
     r"|administration|establishment|enterprise|clearinghouse|hospital|school|centre|expert|professional|delegate|crew"
-    r"|chairman|chairperson|ombudsman|head|team|college|consortium|partnership|platform|people|child|children|police"
+    r"|head|team|college|consortium|partnership|platform|people|child|children|police"
     r"|affiliate|candidate|anyone|everyone|nobody|whoever|you|we|vessel|branch|branche|network|unit"
     r"|directorate(?:-general)?|kingdom|republic|clerk|registrar|magistrate|justice|constable|sheriff"
     r"|treasury|executive|chief|deputy|proxy|surety|plaintiff|accused|advocate|spouse|heir|nurse|pilot|captain|guest"
-    r"|architect|wom[ae]n|m[ae]n|workm[ae]n|apprentice|cabinet|senate|legislature|assembly|county|city|charity"
+    r"|architect|\w*m[ae]n|\w+person|apprentice|cabinet|senate|legislature|assembly|county|city|charity"
     r"|club)s?\.?",
     re.IGNORECASE,
 )
@@ -30,7 +30,8 @@ _THING = re.compile(
     r"|list|checklist|variant|disclaimer|manner|quarter|tender|barrier|border|floor|door|weather|dossier|covenant"
     r"|layer|warrant|character|container|chamber|cover|filter|never|ever|however|either|further|together|after|under"
     r"|meter|plant|prior|major|minor|relevant|pursuant|significant|important|whether|over|per|for|nor|three|free"
-    r"|decree|remainder|hereunder|thereunder|later|earlier|higher|lower|greater|lesser|elevator|interior|exterior)s?",
+    r"|decree|remainder|hereunder|thereunder|later|earlier|higher|lower|greater|lesser|elevator|interior|exterior"
+    r"|specimen|regimen|abdomen|bitumen|lumen|semen|human|german|roman)s?",
     re.IGNORECASE,
 )
 _INITIALS = re.compile(r"(?:[A-Z]{2,7}s?|Euro(?:pol|just|stat)|Congress)")
