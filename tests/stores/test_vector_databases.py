@@ -8,6 +8,7 @@ from streams.errors import BadInput, Misconfigured, Unavailable, UsageError
 from streams.records import Scope
 from streams.settings import Settings
 from streams.stores.remote import open_collections
+from streams.stores.remote.pinecone import MOST_HITS
 from streams.stores.remote.store import RemoteVectors
 from streams.stores.vectors import Point, Space, Where
 
@@ -152,6 +153,15 @@ async def test_pinecone_takes_and_returns_more_than_fits_one_request(stubbed):
     assert await found(vectors) == [each.id for each in points]
     assert stub.calls.count("upsert") > 1
     assert "fetch" in stub.calls
+
+
+@pytest.mark.chaos
+@pytest.mark.parametrize("stubbed", ["pinecone"], indirect=True)
+async def test_pinecone_counts_and_gives_a_run_of_more_points_than_a_search_can_return(stubbed):
+    vectors, points = stubbed[1](), [POINT._replace(id=f"{number:05}") for number in range(MOST_HITS + 1)]
+    await vectors.upsert(SPACE, [*points, POINT._replace(run_id="other")])
+    assert [await vectors.holds(SPACE, "run", len(points) + more) for more in (0, 1)] == [True, False]
+    assert sorted(each.id for each in await vectors.of_run(SPACE, "run")) == [each.id for each in points]
 
 
 @pytest.mark.parametrize("stubbed", ["pinecone"], indirect=True)

@@ -59,6 +59,10 @@ def _filter(where: Where) -> dict[str, Any] | None:
     return {"$and": clauses} if clauses else None
 
 
+def _in_run(run_id: str) -> dict[str, Any]:
+    return {"run": {"$eq": digest(run_id)}}
+
+
 def _by_terms(terms: Sequence[str]) -> dict[str, Any]:
     """A plain text query would not weigh a repeated term."""
     weighed = [f"{term_word(term)}^{count}" for term, count in term_counts(terms).most_common(QUERY_WORDS)]
@@ -194,9 +198,9 @@ class PineconeCollections:
                 written = await documents.upsert(namespace=namespace, documents=batch)
         await self._await_indexed(name, written)
 
-    async def _search(self, name: str, by: dict[str, Any], fields: list[str], limit: int, only: Any) -> list[Match]:
+    async def _search(self, name: str, by: dict[str, Any], fields: list[str], limit: int, where: Where) -> list[Match]:
         documents, namespace = self._documents(name)
-        query = {"namespace": namespace, "score_by": [by], "top_k": min(limit, MOST_HITS), "filter": only}
+        query = {"namespace": namespace, "score_by": [by], "top_k": min(limit, MOST_HITS), "filter": _filter(where)}
         try:
             async with self._call():
                 hits = (await documents.search(**query, include_fields=fields)).matches
@@ -212,28 +216,33 @@ class PineconeCollections:
 
     async def nearest(self, name: str, vector: Sequence[float], limit: int, where: Where) -> list[Match]:
         by = {"type": "dense_vector", "field": "meaning", "values": [*map(float, vector)]}
-        return await self._search(name, by, ["ids", "payload", "meaning"], limit, _filter(where))
+        return await self._search(name, by, ["ids", "payload", "meaning"], limit, where)
 
     async def matching(self, name: str, terms: Sequence[str], limit: int, where: Where) -> list[Match]:
-        return await self._search(name, _by_terms(terms), ["ids", "payload"], limit, _filter(where))
+        return await self._search(name, _by_terms(terms), ["ids", "payload"], limit, where)
 
-    async def _of_run(self, name: str, run_id: str, limit: int, fields: list[str]) -> list[Match]:
-        """Only a search takes a filter, so this sees at most MOST_HITS of a run's points."""
-        async with self._call():
-            size = (await self._describe(name)).schema.fields["meaning"].dimension
-        by = {"type": "dense_vector", "field": "meaning", "values": [1.0] * size}
-        return await self._search(name, by, fields, limit, {"run": {"$eq": digest(run_id)}})
+    async def _of_run(self, name: str, run_id: str, fields: list[str], at_once: int) -> list[Any]:
+        documents, namespace = self._documents(name)
+        query = {"namespace": namespace, "filter": _in_run(run_id), "include_fields": fields, "limit": at_once}
+        found, token = list[Any](), None
+        while True:
+            async with self._call():
+                page = await documents.fetch(**query, pagination_token=token)
+            found += page.documents.values()
+            if not (token := page.pagination and page.pagination.next):
+                return found
 
     async def holds(self, name: str, run_id: str, count: int) -> bool:
-        return len(await self._of_run(name, run_id, count, ["ids", "payload"])) >= min(count, MOST_HITS)
+        return len(await self._of_run(name, run_id, ["run"], REQUEST_DOCUMENTS)) >= count
 
     async def of_run(self, name: str, run_id: str) -> list[Match]:
-        return await self._of_run(name, run_id, MOST_HITS, ["ids", "payload", "meaning"])
+        found = await self._of_run(name, run_id, ["ids", "payload", "meaning"], _FETCHED_AT_ONCE)
+        return await self._payloads.restored([_match(document, 0.0) for document in found])
 
     async def purge(self, name: str, run_id: str) -> None:
         documents, namespace = self._documents(name)
         async with self._call():
-            written = await documents.delete(namespace=namespace, filter={"run": {"$eq": digest(run_id)}})
+            written = await documents.delete(namespace=namespace, filter=_in_run(run_id))
         if written.matched_records != 0:
             await self._await_indexed(name, written)
 

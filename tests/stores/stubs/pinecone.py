@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections import Counter
+from itertools import islice
 
 from tests.stores.stubs.http import Stub, require
 
@@ -158,10 +159,19 @@ class PineconeStub(Stub):
         return 200, reply, {"x-pinecone-max-indexed-lsn": namespace.indexed}
 
     def fetch(self, body, index, name):
-        require(len(body["ids"]) <= 1000, "Give at most 1,000 ids.")
-        written = self._namespace(index, name).written
-        found = {key: self._shown(written[key], body) for key in body["ids"] if key in written}
-        return {"documents": found, "namespace": name, "usage": {"read_units": 1}}
+        require(("ids" in body) != ("filter" in body), "Give either ids or a filter.")
+        written, reply = self._namespace(index, name).written, {"namespace": name, "usage": {"read_units": 1}}
+        if "ids" in body:
+            require(len(keys := body["ids"]) <= 1000, "Give at most 1,000 ids.")
+        else:
+            require(1 <= (limit := body.get("limit", 100)) <= 10_000, "limit is out of range.")
+            after = body.get("pagination_token", "")
+            later = (key for key in sorted(written) if key > after and passes(written[key], body["filter"]))
+            if len(keys := [*islice(later, limit)]) == limit:
+                reply["pagination"] = {"next": keys[-1]}
+        found = {key: self._shown(written[key], body) for key in keys if key in written}
+        require(size(found) <= 4_000_000, "The result is over 4 MB.")
+        return {**reply, "documents": found}
 
     def delete(self, body, index, name):
         namespace = self._namespace(index, name)
