@@ -31,6 +31,7 @@ class Ports(NamedTuple):
     s3: int = 9000
     milvus: int = 19530
     connect: int = 8083
+    registry: int = 8081
 
     @classmethod
     def free(cls) -> "Ports":

@@ -22,7 +22,7 @@ _POM = """<project xmlns="http://maven.apache.org/POM/4.0.0"><modelVersion>4.0.0
 <groupId>pagetrail</groupId><artifactId>server</artifactId><version>1</version>
 <dependencies>{}</dependencies></project>"""
 _DEPENDENCY = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
-_COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
 
 
 def call(*command: str | Path, cwd: Path | None = None) -> None:
@@ -55,9 +55,21 @@ def jars(name: str, artifacts: Sequence[str]) -> Path:
         folder.mkdir()
         pom = folder / "pom.xml"
         pom.write_text(_POM.format("".join(_DEPENDENCY.format(*artifact.split(":")) for artifact in artifacts)))
-        call("mvn", "-B", "-q", "-f", pom, _COPY_JARS, "-DincludeScope=runtime", f"-DoutputDirectory={folder}")
+        options = ("-DincludeScope=runtime", f"-DoutputDirectory={folder}")
+        call("mvn", "-B", "-q", "-f", pom, f"{_PLUGIN}:copy-dependencies", *options)
 
     return cached(name, artifacts, fill)
+
+
+def unpacked(name: str, archive: str) -> Path:
+    """A folder with what the archive `group:artifact:version:type:classifier` holds."""
+
+    def fill(folder: Path) -> None:
+        folder.mkdir()
+        (folder / "pom.xml").write_text(_POM.format(""))
+        call("mvn", "-B", "-q", f"{_PLUGIN}:unpack", f"-Dartifact={archive}", "-DoutputDirectory=.", cwd=folder)
+
+    return cached(name, [archive], fill)
 
 
 def conda_programs(package: str, version: str) -> Path:

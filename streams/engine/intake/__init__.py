@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from streams import codec
 from streams.engine.intake import forms
-from streams.engine.intake.registry import Registry
+from streams.engine.intake.registry import FOR_APICURIO, Registry
 from streams.errors import BadInput, NotFound
 from streams.records import Submission
 from streams.services import Services
 from streams.stages.librarian import allowed_address
 
 _CONFLUENT_MARKER = b"\0"
+_APICURIO_HEADER = "apicurio.value.encoding"
 _NO_VALUE = 'The message has no value. To delete a document, send {"id": "…", "remove": true}.'
 
 
@@ -26,7 +27,12 @@ class Intake:
         given = forms.Headers.read(headers)
         if value is None and not given.bucket:
             raise BadInput(_NO_VALUE)
-        return [given.complete(submission) for submission in await self._submissions(value or b"", given)]
+        try:
+            return [given.complete(submission) for submission in await self._submissions(value or b"", given)]
+        except BadInput as error:
+            if _APICURIO_HEADER in headers:
+                raise BadInput(f"The message names its schema in a header. {FOR_APICURIO}") from error
+            raise
 
     async def _submissions(self, value: bytes, headers: forms.Headers) -> list[Submission]:
         if headers.describe_a_file and codec.kind_of(value) is not Submission:

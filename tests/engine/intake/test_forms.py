@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from streams import codec
 from streams.engine.intake import Intake
-from streams.errors import BadInput, Unavailable
+from streams.errors import BadInput, Misconfigured, Unavailable
 from streams.records import Metadata, Spilled, Submission
 from streams.services import Services
 from streams.settings import Settings
@@ -37,6 +37,8 @@ TYPED_WRITER = {
         {"name": "submitted_at", "type": {"type": "long", "logicalType": "timestamp-micros"}},
     ],
 }
+FLOWS = {"type": "enum", "name": "their.Flow", "symbols": ["graphrag", "agent"]}
+SPLIT_WRITER = {"type": "record", "name": "their.Split", "fields": [{"name": "flow", "type": "Flow"}]}
 
 
 @cache
@@ -134,13 +136,22 @@ async def test_a_bad_request_is_refused_with_its_reason(value, headers, reason):
 
 
 class RegistryStub(BaseHTTPRequestHandler):
-    """GET /schemas/ids/N of Confluent's API: schemas 6 and 7 exist, and asking for 8 meets an outage."""
+    """Of Confluent's API. Asking for schema 8 meets an outage, and for 11 a refusal."""
+
+    ANSWERS = {  # noqa: RUF012
+        "/schemas/types": ["AVRO"],
+        "/schemas/ids/6": {"schema": json.dumps(TYPED_WRITER)},
+        "/schemas/ids/7": {"schema": json.dumps(WRITER)},
+        "/schemas/ids/10": {"schema": json.dumps(SPLIT_WRITER), "references": [{"subject": "a/b", "version": 2}] * 2},
+        "/subjects/a%2Fb/versions/2": {"schema": json.dumps(FLOWS)},
+        "/page/schemas/ids/7": "Sign in",
+    }
 
     def do_GET(self):
-        schema = {"/schemas/ids/6": TYPED_WRITER, "/schemas/ids/7": WRITER}.get(self.path)
-        self.send_response(200 if schema else 503 if self.path == "/schemas/ids/8" else 404)
+        answer = self.ANSWERS.get(self.path)
+        self.send_response(200 if answer else {"/schemas/ids/8": 503, "/schemas/ids/11": 401}.get(self.path, 404))
         self.end_headers()
-        self.wfile.write(json.dumps({"schema": json.dumps(schema)}).encode())
+        self.wfile.write(json.dumps(answer).encode())
 
     def log_message(self, *_):
         pass
@@ -166,6 +177,18 @@ async def test_confluent_framing_is_read_with_the_writers_schema(registry_url):
         await framed(8)
     with pytest.raises(BadInput, match="no schema 9"):
         await framed(9)
+    with pytest.raises(Misconfigured, match="password"):
+        await framed(11)
+
+
+@pytest.mark.parametrize("path", ["/elsewhere", "/page/"])
+async def test_a_wrong_address_of_the_registry_blames_no_message(registry_url, path):
+    with pytest.raises(Misconfigured, match=r"kafka\.registry_url"):
+        await read(b"\0\0\0\0\7body", registry_url=registry_url + path)
+
+
+async def test_a_schema_may_refer_to_others_in_the_registry(registry_url):
+    assert await read(b"\0\0\0\0\x0a\2", registry_url=registry_url) == [Submission(name="", flow="agent")]
 
 
 async def test_a_writers_logical_types_are_read_as_their_values(registry_url):
