@@ -128,6 +128,21 @@ async def test_a_lost_or_cut_file_is_built_again(stores, tmp_path, harm):
     assert harmed not in index_files(tmp_path) and len(index_files(tmp_path)) == len(others) + 1
 
 
+async def test_lost_points_leave_the_index_once_and_the_rest_of_it_stays(stores, tmp_path, monkeypatch):
+    await stores[0].upsert(SPACE, run_of("lost", 8) + run_of("kept", 40))
+    await stores[0].save_indexes()
+    before = set(index_files(tmp_path))
+    with closing(Database(tmp_path / "db")) as database:
+        database.read("DELETE FROM points WHERE run_id = 'lost'")
+    assert not await stores[1].holds(SPACE, "lost", 8)
+    assert [match.run_id for match in await stores[1].nearest(SPACE, [1.0, 0.0], 1, Where())] == ["kept"]
+    assert len(before - set(index_files(tmp_path))) == 1
+
+    monkeypatch.delattr(Segment, "of")
+    assert not await stores[1].holds(SPACE, "lost", 8)
+    assert await runs_found(stores[1]) == {"kept": 40}
+
+
 async def test_a_search_works_where_the_index_cannot_be_written(stores, tmp_path, caplog):
     (tmp_path / "index").write_text("no folder")
     await stores[0].upsert(SPACE, run_of("one"))

@@ -45,6 +45,14 @@ class Index:
                 self._segments, self._state = segments, state
             return self._segments
 
+    async def drop_lost(self) -> None:
+        """Drops the segments with points that were lost from the database, so that they are built again without."""
+        segments = await self.current()
+        if lost := [each for each in segments if self._files.count(each.first, each.last) < len(each)]:
+            async with self._reading, self._database.writing() as connection:
+                self._files.forget(connection, lost)
+                self._state = None
+
     async def _extend(self, segments: list[Segment], last: int, least_saved: int) -> None:
         first = segments[-1].last + 1 if segments else 0
         if not (size := self._files.count(first, last)):

@@ -8,7 +8,7 @@ import json
 import mmap
 import os
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
@@ -77,6 +77,10 @@ class SegmentFiles:
                 segment = self._map(file, layout)
             self._remove_strays(connection)
         return segment
+
+    def forget(self, connection: sqlite3.Connection, segments: Iterable[Segment]) -> None:
+        connection.executemany("DELETE FROM segments WHERE file = ?", [(each.file,) for each in segments])
+        self._remove_strays(connection)
 
     def forget_run(self, connection: sqlite3.Connection, run_id: str) -> None:
         """Removes the files that hold any of a run's points. Call it in the transaction that goes on to delete them."""

@@ -84,7 +84,7 @@ class SqliteVectors:
         self._changed.add(key)
 
     async def nearest(self, space: Space, vector: Sequence[float], limit: int, where: Where) -> list[Match]:
-        if not (segments := await self._segments(_key(space))):
+        if not (segments := await self._index(_key(space)).current()):
             return []
         if (size := segments[0].dimensions) != len(vector):
             raise UsageError(_OTHER_SIZE.format(size, len(vector)))
@@ -101,7 +101,7 @@ class SqliteVectors:
 
     async def matching(self, space: Space, terms: Sequence[str], limit: int, where: Where) -> list[Match]:
         """The statistics are those of the whole space, whatever the filter."""
-        segments = await self._segments(_key(space)) if terms else []
+        segments = await self._index(_key(space)).current() if terms else []
         points, length = sum(map(len, segments)), sum(segment.postings.total_length for segment in segments)
         if not length:
             return []
@@ -119,15 +119,10 @@ class SqliteVectors:
 
     async def holds(self, space: Space, run_id: str, count: int) -> bool:
         key = _key(space)
-        if (
-            self._database.read("SELECT count(*) FROM points WHERE run_id = ? AND space = ?", (run_id, key))[0][0]
-            >= count
-        ):
-            return True
-        async with self._database.writing() as connection:  # The index must not outlive rows that were lost.
-            connection.execute("DELETE FROM segments WHERE space = ?", (key,))
-        self._indexes.pop(key, None)
-        return False
+        ((held,),) = self._database.read("SELECT count(*) FROM points WHERE run_id = ? AND space = ?", (run_id, key))
+        if held < count:
+            await self._index(key).drop_lost()
+        return held >= count
 
     async def of_run(self, space: Space, run_id: str) -> list[Match]:
         sql = "SELECT number FROM points WHERE run_id = ? AND space = ? ORDER BY number"
@@ -154,14 +149,14 @@ class SqliteVectors:
         while self._changed:
             key = self._changed.pop()
             if self._database.read("SELECT 1 FROM points WHERE space = ? LIMIT 1 OFFSET ?", (key, LEAST_SAVED - 1)):
-                await self._segments(key)
+                await self._index(key).current()
 
-    async def _segments(self, key: str) -> list[Segment]:
+    def _index(self, key: str) -> Index:
         known = self._indexes.pop(key, None)
         index = self._indexes[key] = known or Index(self._database, self._folder, key)
         if len(self._indexes) > _SPACES_IN_MEMORY:
             del self._indexes[next(iter(self._indexes))]  # The one that was searched longest ago.
-        return await index.current()
+        return index
 
     def _matches(self, scores: dict[int, float]) -> list[Match]:
         """Leaves out a point that was purged since it was scored."""
