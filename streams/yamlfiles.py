@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 from typing import Annotated, Any
 
-import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from streams.errors import UsageError
@@ -31,6 +30,8 @@ Name = Annotated[str, shaped(r"\w[\w .-]{0,99}", "must be up to 100 letters, dig
 
 
 def read_mapping(path: Path) -> dict[str, Any]:
+    import yaml
+
     try:
         content = yaml.safe_load(path.read_bytes())
     except OSError as error:

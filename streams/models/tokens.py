@@ -21,7 +21,8 @@ _QUICK_TO_LOAD = 2**21
 
 _UNKNOWN_PENALTY = 10
 _LONGEST_KEPT_WORD = 32
-_PIECES_VERSION = 1
+_PIECES_VERSION = 2
+_SHELVES = 1024
 
 
 class Tokens(Protocol):
@@ -58,13 +59,17 @@ class LibraryTokens:
 class _Pieces(msgspec.Struct):
     tokenizer: str
     """tokenizer.json with a vocabulary of one entry."""
-    pieces: list[str]
-    """A special token is left empty, so that no text can spell it."""
+    shelves: dict[int, bytes]
+    """Ids by piece, packed. Special tokens are left out, so that no text can spell one."""
     scores: bytes
     unknown: int
     unknown_score: float
     longest: int
     scripts: frozenset[str]
+
+
+def _shelf(piece: str) -> int:
+    return sum(map(ord, piece[:2])) % _SHELVES
 
 
 def _pieces_of(path: Path) -> bytes:
@@ -76,11 +81,14 @@ def _pieces_of(path: Path) -> bytes:
     special = {token["content"] for token in added}
     pieces = ["" if piece in special else piece for piece, _ in model["vocab"]]
     scores = array("d", [score for _, score in model["vocab"]])
+    shelves: dict[int, dict[str, int]] = {}
+    for token, piece in enumerate(pieces):
+        shelves.setdefault(_shelf(piece), {})[piece] = token
     emptied = {**described, "added_tokens": [], "model": {**model, "unk_id": 0, "vocab": [["<unk>", 0.0]]}}
     return msgspec.msgpack.encode(
         _Pieces(
             tokenizer=json.dumps(emptied),
-            pieces=pieces,
+            shelves={number: msgspec.msgpack.encode(ids) for number, ids in shelves.items()},
             scores=scores.tobytes(),
             unknown=model["unk_id"],
             unknown_score=min(scores) - _UNKNOWN_PENALTY,
@@ -91,15 +99,17 @@ def _pieces_of(path: Path) -> bytes:
 
 
 class UnigramTokens:
-    """The library takes over a second to index a multilingual vocabulary, in every process. A dictionary takes a tenth.
+    """The library takes over a second to index a multilingual vocabulary, in every process.
 
-    So the library only normalises the text and parts its words, and the likeliest pieces of a word are found here.
+    So it only normalises the text and parts its words. The likeliest pieces of a word are found here, and only those
+    shelves of the vocabulary are unpacked that can hold them.
     """
 
     def __init__(self, stored: _Pieces) -> None:
         self.tokenizer = _unlimited(Tokenizer.from_str(stored.tokenizer))
         self.scripts = stored.scripts
-        self._ids = dict(zip(stored.pieces, range(len(stored.pieces)), strict=True))
+        self._ids: dict[str, int] = {}
+        self._packed = stored.shelves
         self._scores = array("d", stored.scores)
         self._unknown, self._longest = stored.unknown, stored.longest
         self._scores[stored.unknown] = stored.unknown_score
@@ -111,8 +121,16 @@ class UnigramTokens:
             token for word, _ in words for token in (self._cut if len(word) > _LONGEST_KEPT_WORD else self._kept)(word)
         ]
 
+    def _unpack(self, word: str) -> None:
+        for number in {_shelf(word[at : at + size]) for at in range(len(word)) for size in (1, 2)}:
+            if packed := self._packed.get(number):
+                self._ids.update(msgspec.msgpack.decode(packed))
+                self._packed.pop(number, None)  # Only now, as another thread may need it too.
+
     def _cut(self, word: str) -> list[int]:
         """Viterbi's search. Unknown characters in a row are one token."""
+        if self._packed:
+            self._unpack(word)
         best, last = [0.0] + [-math.inf] * len(word), [(0, 0)] * (len(word) + 1)
         for start in range(len(word)):
             for end in range(start + 1, min(start + self._longest, len(word)) + 1):
