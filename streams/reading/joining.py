@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from streams.structure.clause_ids import CHINESE_CLAUSE, CHINESE_DIVISION
+from streams.text.lazy import lazy
 from streams.text.scripts import is_tight
 
 EDGE = 24
@@ -15,7 +16,7 @@ CELL_BORDER = " | "
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _PREFIXES = frozenset(("self", "non", "well", "cross", "half", "third", "quasi", "so"))
-_BARE_NUMBER = re.compile(rf"{CHINESE_CLAUSE}|{CHINESE_DIVISION}|\d+(?:\.\d+)+")
+_BARE_NUMBER = lazy(rf"{CHINESE_CLAUSE}|{CHINESE_DIVISION}|\d+(?:\.\d+)+")
 _SHARED = "“”‘’…—·,.;:()%0123456789"
 """Signs that Chinese shares with scripts that have spaces."""
 

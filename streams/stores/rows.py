@@ -9,11 +9,12 @@ from typing import NamedTuple, Protocol
 
 from streams.names import digest
 from streams.records import FieldType, Metadata, Row, RowField, RowSchema, Scope
+from streams.text.lazy import lazy
 from streams.text.scripts import UNSPACED
 
 Value = str | int | float | bool | date
 
-_IDLE_SPACE = re.compile(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
+_IDLE_SPACE = lazy(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 _PARSERS: dict[FieldType, Callable[[str], Value]] = {
     "string": str,
     "integer": int,

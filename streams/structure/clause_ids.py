@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from streams.text.lazy import lazy
 from streams.text.numerals import CHINESE, ROMAN, SPELLED, chinese, roman, value_of
 from streams.text.scripts import HAN
 
@@ -44,17 +45,17 @@ _NUMBER = (
 )
 _WORD = "|".join(f"(?P<{style}>{forms})" for style, forms in _WORDS.items())
 _LEAD = rf"(?P<word>(?<![A-Za-z])(?i:{_WORD})(?:\.|(?![A-Za-z]))|§§?){GAP}"
-_NAMED = re.compile(rf"{_LEAD}(?P<bracket>(?<=(?i:article) )\()?{_NUMBER}(?(bracket)\))")
+_NAMED = lazy(rf"{_LEAD}(?P<bracket>(?<=(?i:article) )\()?{_NUMBER}(?(bracket)\))")
 _SPACED = rf"\d{{1,2}}(?: ?[.．] ?\d{{1,2}}){{1,4}}(?=[^\S\n]+[{HAN}]|[^\S\n]*\n[{HAN}])"
 """Chinese standards are often set as "3. 1. 2"."""
 _IN_A_CODE = r"(?<!\d{3})(?:-\d{1,3}[a-z]?-\d{1,4}|-\d{3,4})(?:\.\d{1,2})?(?=\.\s{1,4}[A-Z])"
 """A state code prints "30-14-101. Title". Without the title it may be a date or a range."""
-_BARE = re.compile(
+_BARE = lazy(
     rf"(?P<number>{_SPACED}|(?>{_DOTTED}))"
     rf"(?P<insert>[A-Z]{{1,3}}(?:\.\d{{1,3}}){{0,3}}(?=[.\s]|$)|[a-z]{{1,2}}(?=\.(?:\s|\(|$))|{_IN_A_CODE})?"
 )
-_NEXT_IN_LIST = re.compile(rf"(?:\(\w{{1,4}}\)){{0,4}}(?:,? (?:and|or|to|through) |, |[-–]){_NUMBER}")
-_ONLY_NUMBER = re.compile(_NUMBER)
+_NEXT_IN_LIST = lazy(rf"(?:\(\w{{1,4}}\)){{0,4}}(?:,? (?:and|or|to|through) |, |[-–]){_NUMBER}")
+_ONLY_NUMBER = lazy(_NUMBER)
 _PLURAL = re.compile(r"§§|[A-Za-z]+[sS]\b")
 _SPAN = re.compile(r"[-–]\d+$")
 """After a plural, 12-14 is a range and no inserted clause."""
@@ -97,7 +98,7 @@ _IN_ENGLISH = {
 }
 _SHORT_WORDS = {"chapter": "chp", "subchapter": "subchp", "division": "dvs", "section": "section", "": "hdg"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_DIVISION = re.compile(
+_DIVISION = lazy(
     rf"(?P<word>(?i:{'|'.join([*ANNEX_WORDS, *DIVISION_WORDS, *filter(str.isascii, _IN_ENGLISH)])}))"
     r"(?:[^\S\n]{1,3}(?:[–-] )?|-|(?=\d))\u200e?"
     rf"(?P<number>(?>{_DOTTED})[A-Z]?|{ROMAN}[Aa]?|[A-Z]|(?=[A-Z]){SPELLED})(?![A-Za-z\d/])"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from streams.structure.wording import CHINESE_STATUTE_WORDS, INSTRUMENT_WORDS, SMALL_WORDS, is_title, plain
+from streams.text.lazy import lazy
 from streams.text.scripts import HAN
 
 _FRONT, _OPENING, _END = 3000, 15_000, 6000
@@ -28,7 +29,7 @@ _RECITALS = re.compile(r"Having regard|gestützt auf|$")
 _CHINESE = re.compile(
     rf"《?([{HAN}][\w《》〈〉、“”]{{1,80}}?(?:{CHINESE_STATUTE_WORDS}|合同|协议书?))》?(?:\s*[（(][^（(]{{1,200}}[）)])?"
 )
-_CHINESE_OPENING = re.compile(rf"[{HAN}、 ]{{0,30}}关于[\w《》〈〉、“”]{{1,60}}(?<!公告|通知)")
+_CHINESE_OPENING = lazy(rf"[{HAN}、 ]{{0,30}}关于[\w《》〈〉、“”]{{1,60}}(?<!公告|通知)")
 _ISSUER = re.compile(rf"[{HAN}、 ]{{2,30}}(?:院|部|局|委员会|政府|总署)")
 _WESTERN = re.compile(
     r"(?:Title: |(?i:act) A?\d+ (?=[A-Z]{3}))?"

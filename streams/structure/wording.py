@@ -2,13 +2,14 @@
 
 import re
 
+from streams.text.lazy import lazy
 from streams.text.scripts import HAN
 
 TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|font|ins|p|h\d|center|div)(?: [^<>\n]{0,200})?>")
 """Markdown may hold HTML."""
 
 _MARKUP = re.compile(rf"^[#>\s]+|[*_`]{{2,}}|\s#+$|\n[=-]+$|{TAG.pattern}|^Part \d{{1,3}}[A-Z]?\.(?=Chapter )")
-_SPACED_OUT = re.compile(f"(?<![{HAN}])[{HAN}](?: [{HAN}](?![{HAN}]))+")
+_SPACED_OUT = lazy(f"(?<![{HAN}])[{HAN}](?: [{HAN}](?![{HAN}]))+")
 _SENTENCE = re.compile(
     r"[。；！？;]|[:：，,]\s*$|\b(?:shall|must|may|should|will|is|are|was|were|means|has|have|applies)\b.*[.:]\s*$",
     re.MULTILINE,

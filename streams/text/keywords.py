@@ -10,12 +10,13 @@ from functools import cache, lru_cache
 
 import Stemmer
 
+from streams.text.lazy import lazy
 from streams.text.scripts import UNSPACED
 from streams.text.simplified import simplified
 
 # Thai, Lao, Burmese and Khmer have no spaces, and Korean joins particles to its words.
 _PAIRED = rf"{UNSPACED}\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3\uac00-\ud7a3"
-_IS_PAIRED = re.compile(f"[{_PAIRED}]")
+_IS_PAIRED = lazy(f"[{_PAIRED}]")
 _INDIC = r"\u0900-\u0963\u0971-\u0df3"  # To `re`, their vowel signs are no letters.
 _TOKEN = re.compile(rf"(?P<paired>[{_PAIRED}]+)|(\d+(?:\.\d+)+)|([{_INDIC}]+|[^\W_{_PAIRED}{_INDIC}]+)")
 _UNWRITTEN = re.compile(
@@ -30,7 +31,7 @@ _SAME_LETTER = {
 }
 _VARIANT = re.compile(f"[{''.join(_SAME_LETTER)}]")
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
-_WRAPPED = re.compile(rf"\n(?<=[{UNSPACED}]\n)(?=[{UNSPACED}])")
+_WRAPPED = lazy(rf"\n(?<=[{UNSPACED}]\n)(?=[{UNSPACED}])")
 _STEMMERS = {"CYRILLIC": "russian", "ARABIC": "arabic", "GREEK": "greek"}
 _LONGEST_WORD = 64
 

@@ -4,10 +4,11 @@ import re
 
 from streams.extraction.evidence import fold
 from streams.text.keywords import content_terms, keywords
+from streams.text.lazy import lazy
 
 _CAPITALISED = re.compile(r"(?<![\w'’])[A-ZÀ-Þ][^\W\d_]+")
 _ANY_NAME = re.compile(r"the|an?|inc|ltd|limited|llc|plc|corp|corporation|co|company|mrs?|ms|dr", re.IGNORECASE)
-_POINTS_BACK = re.compile(
+_POINTS_BACK = lazy(
     r"\b(?:it|its|they|their|them|he|his|him|she|her|we|our|you|your|this|these|those|such|said|above|aforesaid"
     r"|the (?:former"
     r"|latter))\b"

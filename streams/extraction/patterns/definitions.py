@@ -7,6 +7,7 @@ from typing import NamedTuple
 from streams.extraction.patterns.prose import Prose, is_chinese, scan
 from streams.extraction.spelling import tidy
 from streams.structure.clause_ids import NUMBERED
+from streams.text.lazy import lazy
 from streams.text.scripts import HAN
 
 
@@ -19,7 +20,7 @@ class Definition(NamedTuple):
     """Whether its uses are worth listing. Not if it holds only within its own clause, or is a word such as 以上."""
 
 
-_HEADING = re.compile(rf"{NUMBERED}|\d{{1,2}}\.? [^\n:：]{{1,40}}\n")
+_HEADING = lazy(rf"{NUMBERED}|\d{{1,2}}\.? [^\n:：]{{1,40}}\n")
 
 
 class _Head(NamedTuple):
@@ -53,7 +54,7 @@ _VERB = (
     r"(?:(?:shall |will )?(?:means?|refers? to|denotes?)|(?:is|are) defined as|stands for"
     r"|(?P<kept>(?:shall )?(?:ha(?:s|ve) the (?:same |respective )?meanings?|includes?)))(?!\w)"
 )
-_EN_QUOTED = re.compile(
+_EN_QUOTED = lazy(
     rf"(?<!\w)(?P<term>{_QUOTED}(?:(?:,|,? or|,? and) {_QUOTED}){{0,3}})(?: \([^()\n]{{1,40}}\))?"
     r"(?:,? (?:of|for|in relation to|with respect to|in respect of|as used|when used|as applied) "
     rf"[^;.\"“‘\n]{{1,80}}?)?,? {_VERB}"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from streams.structure.clause_ids import CHINESE_CLAUSE, CHINESE_DIVISION, NAMED_CLAUSE
 from streams.structure.wording import TAG
+from streams.text.lazy import lazy
 from streams.text.numerals import CHINESE
 from streams.text.scripts import HAN, is_tight
 
@@ -22,7 +23,7 @@ _NUMBER = (
 )
 _LEAD = re.compile(rf"(?: ?(?:{ITEM}|{_NUMBER}|【[^】\n]{{1,40}}】|>)){{0,6}} ?")
 _ITEM = re.compile(ITEM)
-_OPENS = re.compile(rf"{ITEM}|{_NUMBER}|[#|]|{CHINESE_DIVISION}")
+_OPENS = lazy(rf"{ITEM}|{_NUMBER}|[#|]|{CHINESE_DIVISION}")
 _SAME_LETTERS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
 _NOISE = re.compile(
     r"(?=[\s#*_<\u00ad\u200b\ufeff])(?! [^\s#])(?:(?:\s|^#{1,6} |(?<=\n)#{1,6} ){2,}|[^\S ]|^#{1,6} |\*{1,3}|__"

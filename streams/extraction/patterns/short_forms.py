@@ -8,6 +8,7 @@ from streams.extraction.patterns.definitions import Definition
 from streams.extraction.patterns.prose import Prose
 from streams.extraction.spelling import without_article
 from streams.structure.citations.laws import LAW
+from streams.text.lazy import lazy
 
 
 class ShortForm(NamedTuple):
@@ -43,7 +44,7 @@ _PROPER = (
     rf"{_CAPITALISED}(?:(?: (?:of|for|on|the|de|&)){{0,2}} (?:{_CAPITALISED}|\d{{4}})|,? "
     r"(?:Inc|Ltd|LLC|LLP|plc)\.?){0,11}"
 )
-_NAME_BEFORE = re.compile(rf"(?<![\w-])(?P<name>{LAW}|{_PROPER})(?: of the European Parliament and of the Council)? $")
+_NAME_BEFORE = lazy(rf"(?<![\w-])(?P<name>{LAW}|{_PROPER})(?: of the European Parliament and of the Council)? $")
 _PARTY_BEFORE = re.compile(
     rf"(?<![\w-])(?P<name>{_PROPER}),? "
     r"(?:an? (?:\w+ ){0,4}(?:company|corporation|partnership|bank)|incorporated|whose registered)\b[^()\n]*$"

@@ -1,6 +1,5 @@
 """Finds the tables that have no ruled cells, by the white that runs down between their columns."""
 
-import re
 from bisect import bisect
 from itertools import pairwise
 from statistics import median
@@ -17,13 +16,14 @@ from streams.reading.layout.wording import (
     is_finished,
     starts_mid_sentence,
 )
+from streams.text.lazy import lazy
 
 GAP = 0.8
 """The least white between two cells, in ems."""
 
 Span = tuple[float, float]
 
-_WORD_OR_FIGURE = re.compile(r"[^\W\d]{3}|[\u3400-\u9fff]|^[-+$€£¥(]?\d[\d.,/:%)-]*$|\d\d")
+_WORD_OR_FIGURE = lazy(r"[^\W\d]{3}|[\u3400-\u9fff]|^[-+$€£¥(]?\d[\d.,/:%)-]*$|\d\d")
 
 
 def lines_of(rows: list[Band], frame: Frame, columns_before: int = 0) -> list[Piece]:

@@ -12,6 +12,7 @@ from msgspec import Struct
 from streams.reading.layout.lines import join
 from streams.reading.layout.printed import Band, Frame, Rect, clusters
 from streams.reading.layout.wording import CAPTION
+from streams.text.lazy import lazy
 
 ZONE = 0.16
 """Furniture stands within this share of the page's height from its top or bottom."""
@@ -31,7 +32,7 @@ _WORDED = (
     rf"(?i:page|seite|página|p\.) ?({_NUMBER})(?: ?(?:of|von|sur|de|/) ?\d+)?\b"
     r"|(?:共 ?\d+ ?[页頁][ ,，/]*)?第 ?([\d一二三四五六七八九十百]+) ?[页頁](?:[ ,，/(（]*共 ?\d+ ?[页頁][)）]?)?"
 )
-_DRESSED = re.compile(rf"{_WORDED}|[-–—－―~·•\[]+ ?({_NUMBER}) ?[-–—－―~·•\]]+")
+_DRESSED = lazy(rf"{_WORDED}|[-–—－―~·•\[]+ ?({_NUMBER}) ?[-–—－―~·•\]]+")
 _OUT_OF = re.compile(r"(\d{1,4}) ?(?:/|of) ?(\d{1,4})")
 _AT_AN_END = re.compile(rf"(?:^|(?<![a-z]) |[|]| (?=[^a-z]))(?:{_WORDED})$")
 

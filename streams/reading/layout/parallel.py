@@ -13,13 +13,14 @@ from streams.reading.layout.flow import Flow, PageText
 from streams.reading.layout.paragraphs import Paragraph
 from streams.reading.layout.printed import Band, Piece, PrintedPage, bands, usual_size
 from streams.reading.layout.wording import DIVISION, is_finished, starts_clause
+from streams.text.lazy import lazy
 from streams.text.scripts import UNSPACED
 
 MOST_ALIKE = 0.3
 """Two columns in one language use their words more alike than this, as a cosine."""
 
-_WORD = re.compile(rf"[{UNSPACED}]|[^\W\d_{UNSPACED}]{{2,}}")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_WORD = lazy(rf"[{UNSPACED}]|[^\W\d_{UNSPACED}]{{2,}}")
+_UNSPACED = lazy(f"[{UNSPACED}]")
 _FIGURE = re.compile(r"\d+")
 
 

@@ -3,6 +3,7 @@
 import re
 
 from streams.structure.clause_ids import NUMBERED
+from streams.text.lazy import lazy
 
 _NUMERAL = "[〇零一二两三四五六七八九十百千0-9０-９]"
 _DIVISION = f"{NUMBERED}|附 ?[录件则]"
@@ -13,12 +14,12 @@ _ITEM = (
     r"|[•◦▪■□●○◆◇➢✓①-⑳]|[-–—*·](?= |$)|——"
 )
 
-DIVISION = re.compile(_DIVISION)
+DIVISION = lazy(_DIVISION)
 """The number of an article, a chapter or an annex."""
-CLAUSE = re.compile(f"{_DIVISION}|{_NUMBER}")
-OPENER = re.compile(f"{_DIVISION}|{_NUMBER}|{_ITEM}")
+CLAUSE = lazy(f"{_DIVISION}|{_NUMBER}")
+OPENER = lazy(f"{_DIVISION}|{_NUMBER}|{_ITEM}")
 """How a clause or an item of a list begins."""
-LABEL = re.compile(rf"(?:(?:{_NUMBER}|{_ITEM}|\d{{1,4}}[A-Z]{{0,2}}) ?){{1,3}}")
+LABEL = lazy(rf"(?:(?:{_NUMBER}|{_ITEM}|\d{{1,4}}[A-Z]{{0,2}}) ?){{1,3}}")
 """The numbers that hang beside a provision, such as "12", "(3)" or "12 (3) (a)"."""
 ANNEX = re.compile(
     r"(?i:annex[eo]?|anhang|anlage|allegato|bijlage|appendix|schedule|exhibit|attachment|附 ?[件录錄表])"

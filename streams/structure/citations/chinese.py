@@ -7,14 +7,15 @@ from msgspec.structs import replace
 
 from streams.structure.citations.addresses import Address, Anchor, Item, Phrase
 from streams.structure.clause_ids import CHINESE_LEVELS, division_at, id_at
+from streams.text.lazy import lazy
 from streams.text.numerals import CHINESE, value_of
 
 _GAP = r"\s{0,3}"
 _NUMBER = rf"[(（]?{_GAP}(?:[{CHINESE}](?:\s?[{CHINESE}]){{0,7}}|\d{{1,4}}){_GAP}[)）]?"
 _JOINT = rf"{_GAP}(?:(?P<range>[至到~～—-])|、|以及|或者|[和及与或]|[，,](?={_GAP}第)){_GAP}"
-_ELIDED = re.compile(rf"{_GAP}第?{_GAP}(?P<number>{_NUMBER}){_GAP}(?:(?P<level>[条條款项項目章节節编編])|(?={_JOINT}))")
+_ELIDED = lazy(rf"{_GAP}第?{_GAP}(?P<number>{_NUMBER}){_GAP}(?:(?P<level>[条條款项項目章节節编編])|(?={_JOINT}))")
 _NEXT = re.compile(_JOINT)
-_RELATIVE = re.compile(
+_RELATIVE = lazy(
     rf"(?<![目提以之此当事年日])[前上](?P<count>[{CHINESE}]?)(?P<before>[款条條])(?![件例约]|款)"
     r"|(?<![基资日成文样版根])(?P<this>[本该該同])(?P<level>[条條款])(?=\s{0,3}(?:第|前))"
 )

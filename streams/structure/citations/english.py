@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from streams.structure.citations.addresses import Address, Anchor, Item, Phrase
 from streams.structure.citations.english_lists import CLAUSE, HEADING, LOWER, MOST_ITEMS, SPACE, Group, group_at
 from streams.structure.clause_ids import ANNEX_WORDS
+from streams.text.lazy import lazy
 
 BEGINS = (
     r"(?i:art(?:i|s?\b|\d)|s(?:ec|ub-?[pscr]|ched|s?\.|s? ?\d)|cl(?:au|\.)|rule|reg(?:ul|s?\b)|recital|par(?:a|ts? )"
@@ -17,7 +18,7 @@ BEGINS = (
 _OUTWARD = re.compile(rf"(?:{SPACE}\([^()\n]{{4,80}}\))?,?{SPACE}(?:of|(?P<loose>in|to)){SPACE}(?:the{SPACE})?")
 _INWARD = re.compile(rf",?{SPACE}")
 _NEXT_CHAIN = re.compile(rf"(?:,?{SPACE}(?:and/or|and|or|(?P<range>to|through))|,){SPACE}(?:in{SPACE})?")
-_ANCHOR = re.compile(
+_ANCHOR = lazy(
     rf",?{SPACE}(?:of{SPACE}(?i:(?:this|the present){SPACE}(?:(?P<clause>article|section|clause|rule|regulation(?-i:"
     r"(?<=regulation))|annex|schedule)|(?P<paragraph>(?:sub-?)?(?:paragraph|section)|point)|(?P<definition>definition))"
     rf"|(?:that|the same|the said|such){SPACE}(?P<cited>article|section|clause|rule|annex|schedule|paragraph))\b"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from streams.structure.wording import plain
+from streams.text.lazy import lazy
 from streams.text.scripts import HAN
 
 _WORD = (
@@ -33,7 +34,7 @@ LAW = f"(?:{_EU}|{CODE}|{_NUMBERED}|{_TREATY}|{_ACT})"
 
 ZH_KIND = "(?:法典|法|条例|條例|规定|规则|细则|决定|解释|公约|条约|通则|总则|通知|意见|规范|准则|章程|修正案)"
 
-_NAMED = re.compile(rf"(?<![A-Za-z\d])(?:{STANDARD}|{LAW})(?![A-Za-z\d])")
+_NAMED = lazy(rf"(?<![A-Za-z\d])(?:{STANDARD}|{LAW})(?![A-Za-z\d])")
 _CUE = re.compile(
     r"《|Act|Ordinance|Regulation|Convention|Code|Directive|Decision|Recommendation|Treaty|Charter|Pub|Law |Decree"
     r"|U\.? ?S\.? ?C|C\.?F\.?R|G[BMA]|JR|YD|ISO|IEC"
@@ -42,7 +43,7 @@ _TITLED = re.compile(rf"《([^《》]{{1,80}}?{ZH_KIND}(?:[(（][^()（）\n]{{1
 _SEVERAL = re.compile(rf"({_EU_KIND})s\s(?={_EU_NUMBER})")
 _ONE_OF_SEVERAL = re.compile(rf"({_EU_NUMBER})(?:\s?\(\d{{1,3}}\))?(?:,?\s(?:and|or)\s|,\s)?")
 _REACH = 160
-_SHORT_AFTER = re.compile(
+_SHORT_AFTER = lazy(
     rf"\s?[(（]以下[简簡统]?[称稱]为?[“《]?(?P<han>[{HAN}]{{2,20}})[”》]?[)）]"
     r"|,? \((?:hereinafter,? (?:referred to as )?)?(?:the )?"
     r"(?:[“\"‘'](?:the )?(?P<quoted>[A-Z\d][\w ]{1,40})[”\"’']|(?P<initials>[A-Z][A-Za-z]?[A-Z]{1,8}))\)"

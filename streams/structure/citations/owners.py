@@ -9,6 +9,7 @@ from streams.structure.citations.english_lists import SPACE
 from streams.structure.citations.laws import ZH_KIND, Law, laws, with_short_name
 from streams.structure.citations.names import name_key
 from streams.structure.wording import plain
+from streams.text.lazy import lazy
 from streams.text.scripts import HAN
 
 THIS = ""
@@ -19,7 +20,7 @@ ACRONYM = r"(?![IVXLC]+\b|(?:AND|THE|NOT|FOR|SHALL|PART|RULE|TITLE|ANNEX|USD|EUR
 _BEFORE_NAME = re.compile(
     rf"(?:{SPACE}\([^()\n]{{4,80}}\))?(?:,?{SPACE}(?:of|(?P<loose>to|in)){SPACE}|,? )(?:the{SPACE})?"
 )
-_UNLISTED = re.compile(
+_UNLISTED = lazy(
     rf"(?P<that>(?:that|those|said|same|such){SPACE}(?:\d{{4}} )?(?P<kind>{_KIND}))\b"
     rf"|(?P<name>{ACRONYM}(?: Act| Rulebook| Rules| Regulations?| Directive)?"
     rf"|(?:\d{{4}} )?(?:[A-Z][\w’'-]{{1,24}} (?:(?:and|of|on|for) )?){{0,7}}(?=[A-Z])(?:{_KIND}|Rulebook|Standards?"
@@ -31,7 +32,7 @@ _NAME_BEFORE = re.compile(rf"(?<![\w/])({ACRONYM}(?: Act)?)(?: Rulebook)?,?{SPAC
 _ZH_THIS = re.compile(
     rf"(?<![基资日])本(?:(?:实施)?(?:{ZH_KIND}|办法)|合同|协议|标准|文件|[编章节])(?:[总分附]则)?的?\s?$"
 )
-_ZH_NAME = re.compile(rf"([{HAN}]{{1,24}}{ZH_KIND})[的中]?\Z")
+_ZH_NAME = lazy(rf"([{HAN}]{{1,24}}{ZH_KIND})[的中]?\Z")
 _ZH_TITLE = re.compile(r"《([^《》]{1,80})》(?:[(（][^()（）]{1,40}[)）])?[的中]?\s?$")
 _ZH_LEAD_IN = re.compile(
     r"^.*(?:依照|依据|根据|按照|参照|违反|适用|符合|属于|具有|构成|触犯|执行|履行|考虑|以及|或者"

@@ -9,6 +9,7 @@ from streams.structure.clauses.candidates import STRONG, Candidate
 from streams.structure.clauses.headings import CLOSING, LAW, Heading
 from streams.structure.clauses.openings import REACH, line_end
 from streams.structure.wording import CHINESE_STATUTE_WORDS, STATUTE_WORDS, is_title, plain
+from streams.text.lazy import lazy
 from streams.text.scripts import HAN
 
 _CLOSING = re.compile(
@@ -16,11 +17,11 @@ _CLOSING = re.compile(
     r"|AS WITNESS|[（(]以下无正文))"
 )
 _ENACTS = re.compile(r"B ?[Ee] (?i:it (?:therefore )?enacted)|ENACTED by|enacts? as follows")
-_NAME = re.compile(
+_NAME = lazy(
     rf"《?[{HAN}][\w《》、]{{1,60}}(?:{CHINESE_STATUTE_WORDS})》?(?:[（(][^（(]{{1,20}}[）)])?"
     rf"|[A-Z][\w’'(),& -]{{2,100}} (?=[A-Z])(?i:{STATUTE_WORDS})(?:,? (?i:of )?\d{{4}})?"
 )
-_UNDER_A_NAME = re.compile(rf"[（(]|{NUMBERED}")
+_UNDER_A_NAME = lazy(rf"[（(]|{NUMBERED}")
 _PREAMBLE = 3000
 _LINE = re.compile(r"\n[^\S\n]*(\S[^\n]*)")
 

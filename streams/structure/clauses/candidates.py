@@ -6,6 +6,7 @@ from typing import NamedTuple
 from streams.structure.clause_ids import BARE, TIAO, ClauseId, Mention, id_at
 from streams.structure.clauses.openings import REACH, Opening, Place, line_above, line_end
 from streams.structure.wording import TAG, is_contents_entry, is_title, opens_with_caption
+from streams.text.lazy import lazy
 from streams.text.numerals import CHINESE
 from streams.text.scripts import HAN
 
@@ -45,7 +46,7 @@ _EXTENT = re.compile(r" ?(?:U\.K\.|E\+W(?:\+S)?(?:\+N\.I\.)?)$")
 _WORD_ALONE = re.compile(r"(?:SECTION|ARTICLE|Section|Article) ?\n\d+\.\d")
 """Above a whole number the word is more often the head of a contents list's column."""
 _GLUED_TITLE = re.compile(r"[A-Z][a-z]{2}")
-_HAN = re.compile(f"[{HAN}]")
+_HAN = lazy(f"[{HAN}]")
 _OPENS_TEXT = "\"'“‘«([（【〔《"
 
 _PLACES = {Place.PARAGRAPH: 1, Place.LINE: 0, Place.RUN_ON: -2, Place.BROKEN: -6}

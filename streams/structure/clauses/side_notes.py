@@ -8,9 +8,10 @@ from streams.structure.clause_ids import BARE
 from streams.structure.clauses.candidates import Candidate
 from streams.structure.clauses.headings import Heading
 from streams.structure.wording import is_title
+from streams.text.lazy import lazy
 from streams.text.scripts import HAN
 
-_LAST_LINE = re.compile(
+_LAST_LINE = lazy(
     rf"\n\s{{0,8}}((?:\*\*|#{{1,6}} )?(?:[A-Z]|\([A-Z][a-z]{{2}}|[(（](?=[{HAN}]))[^\n]{{2,140}}(?<![;:,\s]))\s+\Z"
 )
 _FINISHED = (".", ";", ")", "]")

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from streams.text.lazy import lazy
 from streams.text.numerals import CHINESE
 from streams.text.scripts import UNSPACED
 
@@ -17,7 +18,7 @@ _MARKUP = re.compile(
     r"|^[#>]++(?= )|(?<!\d)\*++|\*++(?!\d)|_{2,}+|[|•`]",
     re.MULTILINE,
 )
-_WORD = re.compile(
+_WORD = lazy(
     rf"({_NUMERAL}(?:\s{{0,2}}{_NUMERAL})*+"
     r"|\d++(?:[.,．，]\d++)*+"
     rf"|{_LETTER}(?:{_LETTER}|[\u0300-\u036f{_UNSEEN}])*+"

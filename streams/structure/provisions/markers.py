@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from streams.text.lazy import lazy
 from streams.text.numerals import CHINESE, ROMAN, value_of
 
 TERM = "term"
@@ -13,7 +14,7 @@ TERM = "term"
 
 _LABEL = rf"\d{{1,3}}[A-Za-z]{{0,2}}|[a-z]{{1,2}}|[ivxl]{{3,7}}|[A-Z]{{1,2}}|[IVXL]{{3,7}}|[{CHINESE}]{{1,3}}"
 _BRACKETED = rf"[(（] ?(?P<bracketed>{_LABEL}) ?[)）]"
-_MARKER = re.compile(
+_MARKER = lazy(
     r"(?:[#>]{1,6} |[-•*] |[\d⁰¹²³⁴-⁹]{0,2}\[)?[*_]{0,3}"
     # Some rulebooks print the whole path before each marker, as in "8.3.2.(1)".
     rf"(?:(?:[\w. ]{{1,40}}[\dA-Z]\.(?=\(\w{{1,4}}\)\.?\t))?{_BRACKETED}"

@@ -13,10 +13,11 @@ from streams.structure.provisions.tree import Kind, Provision, Span
 from streams.structure.sections import Section
 from streams.structure.splitting import strip
 from streams.structure.wording import TAG, is_title, plain
+from streams.text.lazy import lazy
 
 _SHORT = {TIAO: "art", "Article": "art", "Artikel": "art", "Artículo": "art", "Rule": "rule", "Clause": "cl"}
 _NUMBER_REACH, _TITLE_REACH = 400, 600
-_BEFORE_NUMBER = re.compile(rf"(?:^|(?<=\n))[\s\u200b]{{0,12}}{BEFORE_NUMBER}")
+_BEFORE_NUMBER = lazy(rf"(?:^|(?<=\n))[\s\u200b]{{0,12}}{BEFORE_NUMBER}")
 _AFTER_NUMBER = re.compile(
     r"(?:</\w{1,6}>){0,3}[*_】]{0,3}(?:[^\S\n]{0,8}[.:：．、|—–―)-]){0,3}[*_]{0,3}[\s\u200b|#]{0,40}"
 )

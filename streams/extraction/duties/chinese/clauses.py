@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from streams.extraction.duties.chinese import limits, parties
 from streams.extraction.duties.drafts import trimmed
 from streams.extraction.patterns.prose import Span
+from streams.text.lazy import lazy
 
-MODAL = re.compile(
+MODAL = lazy(
     r"(?P<must_not>(?<![恨怪舍巴由免顾记见])不得(?![不了已而])|不应当?|不[准许](?![确备可])"
     r"|(?<![令被所律规])禁止(?![性的])|严禁|无权(?![代处利]))"
     r"|(?P<must>(?:应当|應當|必须|必須)(?!知道)|(?<=[方人者位司器构门关，,均还也并])(?:应该?"

@@ -7,12 +7,13 @@ from itertools import pairwise
 from streams.catalog.duties import Kind
 from streams.extraction.duties.drafts import Limits
 from streams.extraction.patterns.prose import Span
+from streams.text.lazy import lazy
 from streams.text.numerals import CHINESE
 
 NUMBER = rf"(?:[{CHINESE}]{{1,6}}|\d{{1,4}}|半)"
 UNIT = r"个?(?:工作日|自然日|小时|日|天|周|星期|月|年)"
 _PERIOD = rf"{NUMBER} ?{UNIT}"
-_DEADLINE = re.compile(
+_DEADLINE = lazy(
     rf"(?:[在于]?自|[在于从])[^，,；;在自]{{0,40}}?{_PERIOD}(?:[以之]?内|前)|{_PERIOD}[以之]?内|(?:至少)?提前{_PERIOD}"
     rf"|(?:[在于](?![^，,；;]{{0,30}}的(?:范围|条件))[^，,；;在]{{2,30}}?(?:(?:(?<=合同)"
     rf"|(?<![小同及临按随]))时(?![间期效限])|(?<![提目以])之?前(?![款条提])|期限内|期限届满前))"

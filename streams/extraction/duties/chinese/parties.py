@@ -3,6 +3,7 @@
 import re
 
 from streams.extraction.patterns.prose import Span
+from streams.text.lazy import lazy
 from streams.text.scripts import HAN
 
 _INSTITUTION = (
@@ -43,9 +44,9 @@ _WHOLE = (
     rf"|(?:负责|履行|承担)[{HAN}、]{{2,20}}?的(?:{_INSTITUTION})){{0,4}}"
 )
 _AND = "以及|或者|及其|或者?其|[、和与及或]"
-_PARTY = re.compile(rf"{_WHOLE}(?:[(（][^()（）]*[)）])?(?:(?:{_AND})其?{_WHOLE}){{0,6}}")
-_DESCRIBED = re.compile(rf"(?![对向在除自经])(?:(?![员者人]到)[^，,]){{2,60}}的(?:{_PARTY.pattern})")
-_DESCRIBED_FIRST = re.compile(rf"[^，,的]{{2,30}}的(?:{_PARTY.pattern})")
+_PARTY = lazy(rf"{_WHOLE}(?:[(（][^()（）]*[)）])?(?:(?:{_AND})其?{_WHOLE}){{0,6}}")
+_DESCRIBED = lazy(rf"(?![对向在除自经])(?:(?![员者人]到)[^，,]){{2,60}}的(?:{_PARTY.pattern})")
+_DESCRIBED_FIRST = lazy(rf"[^，,的]{{2,30}}的(?:{_PARTY.pattern})")
 _JOINING = re.compile(_AND)
 
 

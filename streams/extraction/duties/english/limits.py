@@ -6,6 +6,7 @@ from streams.extraction.duties.drafts import Limits, trimmed
 from streams.extraction.duties.english import times
 from streams.extraction.duties.english.modals import LIFTED
 from streams.extraction.patterns.prose import Span
+from streams.text.lazy import lazy
 
 _EXCEPTION = r"unless|except(?! that)|save (?:where|as|for|in|to|when|if)|with the exception of|excepting"
 _EXCEPTION += rf"|(?<=; ){LIFTED}"
@@ -34,7 +35,7 @@ _GOES_ON = re.compile(r", (?:and|or|but|including|in particular|such as|which|\w
 _ONLY_A_SUBJECT = re.compile(r" (?:the|an?) \w+(?: \w+)?")
 _LONGEST_ASIDE = 12
 _ITEM = re.compile(r"\(\w{1,4}\)")
-_CONNECTIVE = re.compile(
+_CONNECTIVE = lazy(
     r"(?:however|moreover|furthermore|nevertheless|in addition|additionally|in particular|also|then|thereafter"
     r"|similarly"
     r"|accordingly|alternatively|finally|therefore|(?:for|to) (?:that|this) (?:purpose|end|effect)|in any (?:case"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from streams.extraction.duties.drafts import trimmed
 from streams.extraction.patterns.prose import Span
+from streams.text.lazy import lazy
 
 AFTER_HEAD = re.compile(
     r" (?:of|that|which|who|whose|to|referred|concerned|in|on|at|for|from|with|under|as|by|within|subject to|other than"
@@ -27,7 +28,7 @@ _PREPOSITION = (
     r"| \w+ ))"
 )
 OPENER = re.compile(rf"{_PREPOSITION}\b(?!-)", re.IGNORECASE)
-_NO_SUBJECT = re.compile(
+_NO_SUBJECT = lazy(
     rf"(?:{_PREPOSITION}|and|or|but|nor|of|points? \(\w+|\w+ subparagraph|which|who|whether|such as|\w+ing (?:the|an?"
     rf"|to|in|on))\b(?!-)",
     re.I,
@@ -43,7 +44,7 @@ _LAST_PHRASE = re.compile(
 _LONGEST_PARTY = 240
 _AND = re.compile(" (?:and|or) ")
 _AND_THEN_ASIDE = re.compile(" (?:and|or), [^,]+, $")
-_ASIDE = re.compile(rf"(?<! or)(?<! and), (?={_PREPOSITION}\b(?!-)|which|who)", re.IGNORECASE)
+_ASIDE = lazy(rf"(?<! or)(?<! and), (?={_PREPOSITION}\b(?!-)|which|who)", re.IGNORECASE)
 _LINK = re.compile(r"(?:But|And|\(\w{1,4}\)) ")
 _GOVERNS = re.compile(r"\b(?:to|in|of|with|by|for|on|from|under)$")
 

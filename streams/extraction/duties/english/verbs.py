@@ -3,6 +3,7 @@
 import re
 
 from streams.extraction.duties.english.modals import ADVERBS
+from streams.text.lazy import lazy
 
 _VERBS = """
 abide accept act address adopt advise afford agree allocate allow alter amend apply appoint approve arrange ask assess
@@ -25,7 +26,7 @@ _DEED = re.compile(
     r"|keep|obtain|publish|decide|attend|wear|employ|dismiss|sell|buy|investigate|inspect|appeal|refuse|request)\b"
 )
 _OPENS_ASIDE = re.compile(r",| (?:without|within|in|at|on|upon|as|where|if|when|by|not? later)\b", re.IGNORECASE)
-_AFTER_ASIDE = re.compile(
+_AFTER_ASIDE = lazy(
     rf", (?={ADVERBS}(?:{'|'.join(_VERBS.split())})\b(?!,| (?:or|of)\b(?! \w+ (?:the|an?|any|protected)\b))"
     rf"|not (?!later|less|more))",
     re.IGNORECASE,
