@@ -60,7 +60,7 @@ class AsyncReading(OfCollection):
         after: str | None = None,
         **only: Unpack[Only],
     ) -> Listing[AsyncDocument]:
-        """In the order of their ids. `words` is part of the id, the file's name, the title or an alias."""
+        """In the order of their ids. `words` is part of the id, the file's name, the title, the work or an alias."""
         view = await self._view_of_all_versions(**only)
         wanted = status.Filter(states=tuple(states), words=words, flow=flow)
         found = (AsyncDocument._of(self._pipeline, each) async for each in status.statuses(view, after or "", wanted))

@@ -15,6 +15,7 @@ class Duty:
     citation: str
     duty_id: str
     doc_id: str
+    pinpoint: str | None
     party: str | None
     kind: str
     action: str
@@ -41,6 +42,7 @@ def _duty(found: results.Duty) -> Duty:
         citation=citation(found.title, found.pinpoint, pages),
         duty_id=found.duty_id,
         doc_id=found.doc_id,
+        pinpoint=found.pinpoint,
         party=found.party,
         kind=found.kind,
         action=": ".join(filter(None, (found.lead_in, found.action))),
@@ -63,7 +65,7 @@ def add_tools(tool: Tool, reading: Reading) -> None:
         contains: Annotated[str | None, Field(description="Words of the duty, or its pinpoint.")] = None,
         review: Literal["unreviewed", "confirmed", "rejected", "recheck", "obsolete"] | None = None,
         doc_id: InDocument = None,
-        limit: Limit = 25,
+        limit: Limit = 15,
         after: After = None,
         collection: Collection = None,
         where: Where = None,

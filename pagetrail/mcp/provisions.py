@@ -3,50 +3,47 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from pagetrail.api.listing import cut
-from pagetrail.mcp.parameters import After, AsOf, Collection, DocId, InDocument, Limit, Reading, Tool, Where
+from pagetrail.mcp.parameters import After, AsOf, Citation, Collection, InDocument, Limit, Reading, Skip, Tool, Where
 from pagetrail.mcp.results import citation as cited_as
-from pagetrail.results import CitedProvision, ReferenceView
+from pagetrail.mcp.results import paged, short
+from pagetrail.results import CitedProvision, DefinedTerm, ReferenceView
 
-LONGEST_TEXT = 6000
+LONGEST_PROVISION = 6000
 
-Citation = Annotated[
-    str, Field(description='Such as "Art 6(1)(f) GDPR", "45 CFR 164.512(f)" or 劳动合同法第39条第2项.')
-]
-Skip = Annotated[int, Field(ge=0, description="The `next` of the result before, to go on.")]
+
+@dataclass
+class Term:
+    term: str
+    pinpoint: str | None
+    definition: str
 
 
 @dataclass
 class Provision:
     citation: str
     doc_id: str
-    provision_id: str
+    pinpoint: str
     lead_in: str | None
     text: str
     closing: str | None
     page_nums: list[int]
-    next: int | None
-    """Where a long text was cut. Pass it as `start` to read on."""
-
-
-@dataclass
-class Provisions:
-    provisions: list[Provision]
-    warnings: list[str]
+    cut_at: int | None
+    terms: list[Term]
 
 
 @dataclass
 class Entry:
-    provision_id: str
     pinpoint: str
     opening: str
 
 
 @dataclass
-class Entries:
-    provisions: list[Entry]
+class Provisions:
+    provisions: list[Provision]
+    contents: list[Entry]
     next: int | None
     warnings: list[str]
 
@@ -69,31 +66,19 @@ class References:
     warnings: list[str]
 
 
-@dataclass
-class Term:
-    term: str
-    pinpoint: str | None
-    definition: str
-    scope: list[str]
-
-
-@dataclass
-class Terms:
-    terms: list[Term]
-    next: int | None
-
-
-def _provision(found: CitedProvision, start: int) -> Provision:
-    end = start + LONGEST_TEXT
+def _provision(found: CitedProvision, start: int, terms: list[DefinedTerm]) -> Provision:
+    end = start + LONGEST_PROVISION
+    used = [each for each in terms if any(found.start_pos <= use.start_pos < found.end_pos for use in each.uses)]
     return Provision(
-        cited_as(found.title, found.pinpoint, found.page_nums),
-        found.doc_id,
-        found.provision_id,
-        found.lead_in,
-        found.content[start:end],
-        found.closing,
-        found.page_nums,
-        end if end < len(found.content) else None,
+        citation=cited_as(found.title, found.pinpoint, found.page_nums),
+        doc_id=found.doc_id,
+        pinpoint=found.pinpoint,
+        lead_in=found.lead_in,
+        text=found.content[start:end],
+        closing=found.closing,
+        page_nums=found.page_nums,
+        cut_at=end if end < len(found.content) else None,
+        terms=[Term(each.term, each.pinpoint, short(each.definition)) for each in used],
     )
 
 
@@ -106,31 +91,31 @@ def _reference(found: ReferenceView) -> Reference:
 def add_tools(tool: Tool, reading: Reading) -> None:
     @tool
     async def cite(
-        citation: Citation,
+        citation: Citation = "",
         doc_id: InDocument = None,
-        start: Skip = 0,
+        terms: Annotated[bool, Field(description="Also the law's definitions of the terms that it uses.")] = False,
+        start: Annotated[int, Field(ge=0, description="A long text's `cut_at`, to read on.")] = 0,
+        limit: Limit = 50,
+        after: Skip = 0,
         collection: Collection = None,
         where: Where = None,
         as_of: AsOf = None,
     ) -> Provisions:
-        """Read the article, paragraph, point, recital or annex that a citation names, with its lead-in."""
-        with reading(collection) as of:
-            found = await of.cite(citation, doc=doc_id, where=where, as_of=as_of)
-            return Provisions([_provision(each, start) for each in found], found.warnings)
+        """Read the article, paragraph, point, recital or annex that a citation names.
 
-    @tool
-    async def list_provisions(
-        doc_id: DocId,
-        parent: Annotated[str | None, Field(description="A `provision_id`. By default, the top level.")] = None,
-        limit: Limit = 50,
-        after: Skip = 0,
-        collection: Collection = None,
-    ) -> Entries:
-        """List one level of a document's provisions."""
+        An item of a list reads as `lead_in`, `text`, `closing`. A `doc_id` alone gives that document's `contents`.
+        """
         with reading(collection) as of:
-            found = await of.provisions(doc_id)
-            level = [Entry(e.provision_id, e.pinpoint, e.heading or e.opening) for e in found if e.parent == parent]
-            return Entries(*cut(level, after, limit), found.warnings)
+            if citation:
+                found = await of.cite(citation, doc=doc_id, where=where, as_of=as_of)
+                defined = {law: await of.terms(law) for law in {each.doc_id for each in found if terms}}
+                page, next_ = paged((_provision(e, start, defined.get(e.doc_id, [])) for e in found), after, limit)
+                return Provisions(page, [], next_, found.warnings)
+            if not doc_id:
+                raise ToolError("Give a `citation`, or a `doc_id` for its contents.")
+            tree = await of.provisions(doc_id)
+            contents = (Entry(each.pinpoint, each.heading or each.opening) for each in tree if not each.parent)
+            return Provisions([], *paged(contents, after, limit), tree.warnings)
 
     @tool
     async def references(
@@ -146,17 +131,3 @@ def add_tools(tool: Tool, reading: Reading) -> None:
         with reading(collection) as of:
             found = await of.references(to=to, limit=limit, after=after, doc=doc_id, where=where, as_of=as_of)
             return References([*map(_reference, found)], found.next, found.warnings)
-
-    @tool
-    async def defined_terms(
-        doc_id: DocId,
-        term: Annotated[str, Field(description="Only terms that hold these words.")] = "",
-        limit: Limit = 10,
-        after: Skip = 0,
-        collection: Collection = None,
-    ) -> Terms:
-        """Look up a document's definitions. `scope` says where one holds; an empty one is the whole document."""
-        with reading(collection) as of:
-            found = [each for each in await of.terms(doc_id) if term.casefold() in each.term.casefold()]
-            page, next_ = cut(found, after, limit)
-            return Terms([Term(each.term, each.pinpoint, each.definition, each.scope) for each in page], next_)

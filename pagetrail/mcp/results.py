@@ -1,9 +1,19 @@
 """What the tools return: words and their citation, without the boxes that would only fill an agent's context."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import date
+from itertools import islice
+from typing import TypeVar
 
-from pagetrail import results
+from pagetrail import AsyncDocument, results
 from pagetrail.api.wording import page_ranges
+
+T = TypeVar("T")
+
+LONGEST_TEXT = 2000
+FULL_PAGE = 12_000
+"""Characters, after which a page of long results takes no more."""
 
 
 @dataclass
@@ -20,9 +30,16 @@ class Passage:
     """Of a clause that is read from a version out of force."""
 
 
+@dataclass(kw_only=True)
+class Hit(Passage):
+    pinpoint: str | None
+    lead_in: str | None
+    table_header: str | None
+
+
 @dataclass
 class Hits:
-    hits: list[Passage]
+    hits: list[Hit]
     warnings: list[str]
 
 
@@ -48,6 +65,10 @@ class Document:
     state: str
     pages: int
     attributes: dict[str, str | int | float | bool]
+    work: str | None
+    effective: date | None
+    until: date | None
+    standing: str | None
 
 
 @dataclass
@@ -55,6 +76,22 @@ class Documents:
     documents: list[Document]
     next: str | None
     warnings: list[str]
+
+
+def short(text: str | None) -> str:
+    return f"{text[:LONGEST_TEXT]} [cut: `cite` gives all]" if text and len(text) > LONGEST_TEXT else text or ""
+
+
+def paged(items: Iterable[T], after: int, limit: int) -> tuple[list[T], int | None]:
+    """Up to `limit` items, or fewer where they are long, and the `after` of the next page."""
+    page: list[T] = []
+    size = 0
+    for item in islice(items, after, None):
+        if len(page) == limit or size > FULL_PAGE:
+            return page, after + len(page)
+        page.append(item)
+        size += len(repr(item))
+    return page, None
 
 
 def citation(title: str, clause_id: str | None, page_nums: list[int]) -> str:
@@ -69,8 +106,13 @@ def _passage(
     return Passage(text, cited, place.doc_id, place.chunk_id, place.clause_id, page_nums, place.start_pos, end_pos)
 
 
-def hit(found: results.Hit) -> Passage:
-    return _passage(found.content, found.title, found, found.page_nums, found.end_pos)
+def hit(found: results.Hit) -> Hit:
+    passage = _passage(found.content, found.title, found, found.page_nums, found.end_pos)
+    return Hit(**asdict(passage), pinpoint=found.pinpoint, lead_in=found.lead_in, table_header=found.table_header)
+
+
+def document(found: AsyncDocument) -> Document:
+    return Document(**{name: getattr(found, name) for name in Document.__dataclass_fields__})
 
 
 def clause(found: results.Clause) -> Passage:

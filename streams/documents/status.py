@@ -66,14 +66,15 @@ class Filter(Struct, kw_only=True, frozen=True):
 
     states: tuple[State, ...] = ()
     words: str = ""
-    """Part of the id, the file's name, the title or an alias, in any case."""
+    """Part of the id, the file's name, the title, the work or an alias, in any case."""
     flow: str | None = None
 
     def admits(self, entry: DocumentEntry) -> bool:
         run = entry.latest
         if (self.states and run.state not in self.states) or self.flow not in (None, run.flow_name):
             return False
-        names = (run.metadata.id, run.doc_name, run.title, entry.details.title, *entry.details.aliases)
+        details = entry.details
+        names = (run.metadata.id, run.doc_name, run.title, details.title, details.work, *details.aliases)
         return not self.words or _fold(self.words) in _fold("\n".join(filter(None, names)))
 
 

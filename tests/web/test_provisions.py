@@ -27,10 +27,11 @@ async def test_an_agent_cites_and_pages_through_provisions(server):
 
         [found] = (await call("cite", citation="art 4", doc_id="en"))["provisions"]
         assert found["citation"] == "Community Records Regulation, Article 4, pages 1–2"
-        page = await call("list_provisions", doc_id="en", limit=2, after=2)
-        assert ([each["pinpoint"] for each in page["provisions"]], page["next"]) == (["Article 3", "Article 4"], 4)
+        page = await call("cite", doc_id="en", limit=2, after=2)
+        assert ([each["pinpoint"] for each in page["contents"]], page["next"]) == (["Article 3", "Article 4"], 4)
         assert (await call("references", doc_id="en", limit=1))["references"][0]["quote"]
-        assert (await call("defined_terms", doc_id="en", term="keeper"))["terms"][0]["definition"]
+        [explained] = (await call("cite", citation="art 4", doc_id="en", terms=True))["provisions"]
+        assert (found["terms"], "keeper" in [each["term"] for each in explained["terms"]]) == ([], True)
 
 
 def test_the_command_prints_a_provision_or_says_what_is_missing(server):

@@ -35,8 +35,9 @@ async def test_a_suggestion_is_accepted_and_its_versions_are_compared_every_way(
         async def call(tool, **arguments):
             return (await client.call_tool(tool, arguments)).structured_content
 
-        assert [each["effective"] for each in (await call("list_versions"))["versions"]] == ["2010-01-01", "2020-01-01"]
+        versions = [each for each in (await call("list_documents"))["documents"] if each["work"]]
+        assert [each["effective"] for each in versions] == ["2010-01-01", "2020-01-01"]
         assert (await call("diff", **PAIR))["changes"][-1]["notes"] == ["references only"]
         assert (await call("provision_history", citation="Article 5"))["history"][1]["edits"][0]["added"] == "9000"
-        assert (await call("impact", **PAIR))["citations"][0]["leads_to"] == "another_provision"
+        assert (await call("diff", impact=True, **PAIR))["citations"][0]["leads_to"] == "another_provision"
         assert "superseded" in (await call("read_clause", doc_id="a", clause_id="Article 4"))["caution"]
