@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import barriers, button, copied, link, params_of, tab_to, visit, words_under
+from tests.support.browsing import barriers, button, copied, link, params_of, saved, tab_to, visit, words_under
 from tests.support.documents import pdf
 from tests.support.serving import Api
 
@@ -49,6 +49,12 @@ def test_the_outline_opens_down_to_a_point_which_is_copied_with_its_citation(ser
     assert citation == "Harbour Act, Article 2(1)(a)"
     assert params_of(address) == {**act, "at": "art_2__para_1__point_a"}
     assert barriers(page) == []
+
+
+def test_a_law_is_saved_as_akoma_ntoso(server, act, page):
+    visit(page, server, "document", **act)
+    name, content = saved(page, button(page, "Akoma Ntoso act.pdf"))
+    assert name == "act.xml" and b'eId="art_2__para_1__point_a"' in content
 
 
 def test_a_reference_is_previewed_and_followed_and_its_target_lists_what_cites_it(server, act, page):

@@ -62,6 +62,7 @@ export function DocumentActions({ status, brief, onDeleted }) {
   }
 
   const stored = Boolean(status.kind); // A file that was refused must be uploaded again.
+  const asAkomaNtoso = { format: "akn", doc_id: status.doc_id };
   const offered = {
     Retry: stored && ["failed", "partial"].includes(status.state) && retry,
     Upgrade: status.behind.length > 0 && (() => api.change("POST", `${route}/upgrade`)),
@@ -69,6 +70,7 @@ export function DocumentActions({ status, brief, onDeleted }) {
     Replace: replace,
     Reprocess: stored && reprocess,
     Download: stored && !brief && (() => api.download(path`/objects/${status.doc_id}`)),
+    "Akoma Ntoso": status.live_run_id && !brief && (() => api.download("/export", asAkomaNtoso)),
     Delete: erase,
   };
   return Object.entries(offered).map(
