@@ -1,5 +1,6 @@
 """Runs a plug-in's extractor on a chunk."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
@@ -7,6 +8,7 @@ from streams.errors import BadInput, PagetrailError
 from streams.extraction import naming, terms
 from streams.extraction.chunk_extraction import ChunkExtraction
 from streams.extraction.findings import Finding
+from streams.extraction.task import Task
 from streams.records import Passage
 
 
@@ -28,10 +30,12 @@ class Extractor(Protocol):
         """May block, and may run in several threads at once, or twice on one chunk."""
 
 
-def find(name: str, extractor: Extractor, extraction: ChunkExtraction) -> list[Finding]:
+async def run(name: str, extractor: Extractor, task: Task) -> None:
     """Raises BadInput, which fails the chunk, for a fault of the extractor."""
+    extraction = task.extraction
     try:
-        return [_finding(each, extraction) for each in extractor(extraction.chunk.passage)]
+        stated = await asyncio.to_thread(lambda: [*extractor(extraction.chunk.passage)])
+        extraction.findings += [_finding(each, extraction) for each in stated]
     except PagetrailError:
         raise
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Definitions and relationships by rules, with no language model."""
+"""Definitions and relationships by rules, alone or beside a language model's."""
 
 from collections.abc import Iterator
 
@@ -7,9 +7,23 @@ from streams.extraction.duties import facts
 from streams.extraction.findings import Finding
 from streams.extraction.glossary import Glossary
 from streams.extraction.patterns.prose import Prose
+from streams.extraction.task import Task
 from streams.records import Passage, Term
 from streams.structure.citations.addresses import Reference
 from streams.structure.citations.laws import laws
+
+
+async def extract(task: Task) -> None:
+    extraction, processors, glossary = task.extraction, task.processors, task.glossary
+    passage = extraction.chunk.passage
+    if not task.model:
+        extraction.findings += find(passage, glossary, bool(processors.definitions), bool(processors.relationships))
+        return
+    extraction.findings = [facts.limited(each, extraction.duties, passage) for each in extraction.findings]
+    if processors.relationships or processors.agent:  # Rules find references between clauses better than a model.
+        extraction.findings += _cited(Prose(passage.content), passage, glossary)
+    if processors.duties:
+        extraction.findings += facts.stated(extraction.duties, passage, glossary)
 
 
 def find(passage: Passage, glossary: Glossary, definitions: bool = True, relationships: bool = True) -> list[Finding]:
@@ -22,11 +36,6 @@ def find(passage: Passage, glossary: Glossary, definitions: bool = True, relatio
             *_uses(prose, passage, glossary),
         ]
     return found
-
-
-def citations(passage: Passage, glossary: Glossary) -> list[Finding]:
-    """Only the references to clauses and laws."""
-    return [*_cited(Prose(passage.content), passage, glossary)]
 
 
 def _defined(passage: Passage, glossary: Glossary) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import Field, NonNegativeInt, ValidationError, field_validator, model_validator
 
 from streams.errors import UsageError
 from streams.flows.files import inlined
@@ -12,6 +12,8 @@ from streams.records import RowSchema
 from streams.yamlfiles import Name, Section, explain, read_mapping
 
 SHIPPED = Path(__file__).parents[1] / "data" / "flows"
+RULES = "rules"
+"""The extractor that every flow has."""
 
 Input = Literal["pdf", "image", "text", "office"]
 
@@ -47,6 +49,13 @@ class Processors(Section):
     """Rules find duties in every flow that gives facts. With this, a model adds to them."""
     extractors: tuple[Name, ...] = ()
     """Those of plug-ins."""
+
+    @field_validator("extractors")
+    @classmethod
+    def _are_not_ours(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if ours := {RULES, *cls.model_fields}.intersection(names):
+            raise ValueError(f"{min(ours)} is built in; list only the extractors of plug-ins here")
+        return names
 
     @property
     def modes(self) -> dict[str, Mode]:

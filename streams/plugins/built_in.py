@@ -1,10 +1,12 @@
-"""Our own formats, vector stores and embedding models, declared as a plug-in declares its own."""
+"""Our own formats, extractors, vector stores and embedding models, declared as a plug-in declares its own."""
 
+from streams.flows import RULES
 from streams.plugins import INTERFACE, Kind, Plugin
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _READERS = "streams.reading.office"
 _CONVERTED = "streams.reading.conversion.old_formats"
+_MODES = "streams.extraction.modes"
 
 PDF = Kind("application/pdf", "pdf", (".pdf",), signatures=(b"%PDF-",))
 HTML = Kind("text/html", "text", (".html", ".htm", ".xhtml"), "streams.reading.web.page:read")
@@ -42,6 +44,11 @@ KINDS = {
 BUILT_IN = Plugin(
     interface=INTERFACE,
     formats=[*KINDS.values()],
+    extractors={
+        **dict.fromkeys(("definitions", "relationships"), f"{_MODES}.statements:extract"),
+        **{name: f"{_MODES}.{name}:extract" for name in ("ontology", "agent", "rows", "duties")},
+        RULES: "streams.extraction.rules:extract",
+    },
     vector_stores={
         "sqlite": "streams.stores.backends:embedded_vectors",
         **dict.fromkeys(("qdrant", "milvus", "pinecone"), "streams.stores.backends:remote_vectors"),

@@ -1,4 +1,4 @@
-"""Our own formats, stores and models, with those of the plug-ins that the settings name."""
+"""Our own formats, extractors, stores and models, with those of the plug-ins that the settings name."""
 
 from collections.abc import Iterator
 from functools import cache

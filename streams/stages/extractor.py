@@ -11,15 +11,16 @@ from streams.documents import glossaries
 from streams.documents.agent_tools import DocumentTools
 from streams.documents.provisions.stored import structure_of
 from streams.errors import BadInput, Fatal
-from streams.extraction import findings, naming, plugged, rules
+from streams.extraction import findings, naming, plugged
 from streams.extraction.asking import Asker
 from streams.extraction.chunk_extraction import ChunkExtraction
-from streams.extraction.duties import facts as duty_facts
 from streams.extraction.glossary import Glossary
-from streams.extraction.modes import agent, duties, ontology, rows, statements
-from streams.flows import row_vectors_branch, rows_branch
-from streams.records import Chunk, EntityContexts, Record, Row, Rows, Triples, Usage
+from streams.extraction.task import Task
+from streams.flows import RULES, row_vectors_branch, rows_branch
+from streams.plugins.registry import Registry
+from streams.records import Chunk, EntityContexts, Record, Rows, Triples, Usage
 from streams.stages import Job, Outputs
+from streams.structure.provisions.tree import Tree
 
 
 class ChunkFailed(BadInput):
@@ -32,34 +33,19 @@ class ChunkFailed(BadInput):
 
 async def extract(chunk: Chunk, job: Job) -> Outputs:
     """Sends nothing until every mode has its answer, so a chunk is never half extracted."""
-    services, index, processors = job.services, chunk.passage.chunk_index, job.flow.processors
-    glossary = await glossaries.of(services, job.run) if job.flow.gives_facts else Glossary()
-    extraction = ChunkExtraction(chunk, lambda name: naming.entity(name, chunk.passage, glossary))
-    extraction.duties = glossary.duties_in(chunk.passage)
-    tables, usage = dict[str, list[Row]](), None
-    if job.run.llm_model:
-        tables, usage = await _ask_model(extraction, glossary, job)
-        extraction.findings = [
-            duty_facts.limited(each, extraction.duties, chunk.passage) for each in extraction.findings
-        ]
-        if processors.relationships or processors.agent:  # Rules find references between clauses better than a model.
-            extraction.findings += rules.citations(chunk.passage, glossary)
-        if processors.duties:
-            extraction.findings += duty_facts.stated(extraction.duties, chunk.passage, glossary)
-    else:
-        wanted = {"definitions": bool(processors.definitions), "relationships": bool(processors.relationships)}
-        extraction.findings += rules.find(chunk.passage, glossary, **wanted)
-    for name in processors.extractors:
-        extractor = await asyncio.to_thread(services.plugins.function, "extractor", name)
-        extraction.findings += await asyncio.to_thread(plugged.find, name, extractor, extraction)
+    services, index = job.services, chunk.passage.chunk_index
+    task = await _task(chunk, job)
+    await _run_extractors(task, services.plugins)
+    extraction = task.extraction
+    usage = replace(task.model.usage, rejected=len(extraction.rejections)) if task.model else None
     if extraction.rejections:
         await services.catalog.rejections.put(job.run.id, f"{index:08d}", extraction.rejections)
-    await stored_duties.store(services, job.run, chunk.passage, extraction.duties, glossary.register.unread)
+    await stored_duties.store(services, job.run, chunk.passage, extraction.duties, task.glossary.register.unread)
 
     for output in _graph_outputs(extraction) if job.flow.gives_facts else ():
         yield output
     for schema in job.flow.row_schemas:
-        if found := tables.get(schema.name):
+        if found := task.tables.get(schema.name):
             yield Rows(metadata=chunk.metadata, chunk_index=index, row_schema=schema, rows=found)
         else:
             yield Receipt(rows_branch(schema.name), index)
@@ -67,38 +53,46 @@ async def extract(chunk: Chunk, job: Job) -> Outputs:
     yield Receipt("extracted", index, usage=usage)
 
 
-async def _ask_model(extraction: ChunkExtraction, glossary: Glossary, job: Job) -> tuple[dict[str, list[Row]], Usage]:
+async def _task(chunk: Chunk, job: Job) -> Task:
+    services, run = job.services, job.run
+    glossary = await glossaries.of(services, run) if job.flow.gives_facts else Glossary()
+    extraction = ChunkExtraction(chunk, lambda name: naming.entity(name, chunk.passage, glossary))
+    extraction.duties = glossary.duties_in(chunk.passage)
+
+    async def tree() -> Tree:
+        return (await structure_of(services, run)).tree
+
+    return Task(
+        extraction=extraction,
+        processors=job.flow.processors,
+        glossary=glossary,
+        model=_asker(chunk, job) if run.llm_model else None,
+        tools=DocumentTools(services, run, chunk, glossary),
+        tree=tree,
+    )
+
+
+def _asker(chunk: Chunk, job: Job) -> Asker:
     services, run = job.services, job.run
     settings = services.settings.llm
     if settings.missing or settings.model != run.llm_model:
         has = f"none. {settings.missing}" if settings.missing else f"{settings.model}. Give all the same llm settings."
         raise Fatal(f"The document was submitted for the language model {run.llm_model}, but a worker has {has}")
-    asker = Asker(services.llm, services.catalog, run, extraction.chunk.passage.chunk_index)
+    return Asker(services.llm, services.catalog, run, chunk.passage.chunk_index)
+
+
+async def _run_extractors(task: Task, plugins: Registry) -> None:
+    """The model's modes, then the rules, then those of plug-ins. Modes that share a function share its one call."""
+    ours = (*(task.processors.modes if task.model else ()), RULES)
     try:
-        tables = await _run_modes(asker, extraction, glossary, job)
-    except Fatal:
-        raise
+        for extractor in dict.fromkeys(plugins.function("extractor", name) for name in ours):
+            await extractor(task)
+        for name in task.processors.extractors:
+            await plugged.run(name, await asyncio.to_thread(plugins.function, "extractor", name), task)
     except BadInput as error:
-        raise ChunkFailed(error, asker.usage) from error
-    return tables, replace(asker.usage, rejected=len(extraction.rejections))
-
-
-async def _run_modes(asker: Asker, extraction: ChunkExtraction, glossary: Glossary, job: Job) -> dict[str, list[Row]]:
-    """Fills the extraction, and returns the rows of each schema."""
-    processors, tables = job.flow.processors, {}
-    if together := {name: mode for name in statements.KEYS if (mode := getattr(processors, name))}:
-        await statements.extract(together, asker, extraction)
-    if processors.ontology:
-        await ontology.extract(processors.ontology, asker, extraction)
-    if processors.agent:
-        tools = DocumentTools(job.services, job.run, extraction.chunk, glossary)
-        await agent.extract(processors.agent, tools, asker, extraction)
-    if processors.duties:
-        await duties.extract(processors.duties, asker, extraction, (await structure_of(job.services, job.run)).tree)
-    if processors.rows:
-        for spec in processors.rows.schemas:
-            tables[spec.name] = await rows.extract(processors.rows, spec, asker, extraction)
-    return tables
+        if isinstance(error, Fatal) or not task.model:
+            raise
+        raise ChunkFailed(error, task.model.usage) from error
 
 
 def _graph_outputs(extraction: ChunkExtraction) -> Iterator[Record | Receipt]:

@@ -9,6 +9,7 @@ import yaml
 from pagetrail import AsyncLibrary
 from pagetrail.errors import Misconfigured
 from pagetrail.plugins import Format, Plugin
+from streams.flows import Processors
 from streams.operations import doctor
 from streams.pipeline import open_pipeline
 from streams.plugins import registry as plugins
@@ -83,6 +84,7 @@ async def test_a_faulty_extractor_fails_its_chunk_by_name(library, flow, monkeyp
         (lambda: __import__("absent_module"), "absent_module"),
         (lambda: Plugin(interface=0), "interface 0"),
         (lambda: Plugin(interface=1, formats=[Format("a/b", "text", (".pdf",), "a:b")]), ".pdf is taken"),
+        (lambda: Plugin(interface=1, extractors={"rows": "a:b"}), "extractor rows is taken"),
         (lambda: Plugin(interface=1, extractors={"a": "absent_module:find"}), "absent_module"),
     ],
 )
@@ -90,6 +92,13 @@ async def test_doctor_names_a_broken_plugin(pipeline, monkeypatch, load, fault):
     install(monkeypatch, load)
     finding = await doctor._finding(doctor.Check("plug-ins", doctor._plugins), pipeline.services)
     assert finding.state == "failed" and "The plug-in example" in finding.detail and fault in finding.detail
+
+
+def test_each_mode_is_registered_and_is_no_plugins_extractor():
+    for name in (*Processors.model_fields.keys() - {"decoder", "chunker", "extractors"}, "rules"):
+        assert callable(plugins.registry(()).function("extractor", name))
+        with pytest.raises(ValueError, match=f"{name} is built in"):
+            Processors(extractors=(name,))
 
 
 async def test_doctor_lists_plugins(pipeline):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from streams.extraction import answers, terms
 from streams.extraction.answers import Parsed
-from streams.extraction.asking import Asker, Question, as_json, reminded
-from streams.extraction.chunk_extraction import ChunkExtraction
+from streams.extraction.asking import Question, as_json, reminded
 from streams.extraction.modes import GROUND_RULES, statements
+from streams.extraction.task import Task
 from streams.flows.modes import AgentMode
 from streams.models.chat import TEXT, Message, NoTools, Reply, Tool, object_of, one_of
 from streams.records import SOURCE_GRAPH, Chunk, Term, Triple
@@ -74,7 +74,8 @@ class _Call(NamedTuple):
 _Steps = dict[_Call, Reading]
 
 
-async def extract(mode: AgentMode, tools: Tools, asker: Asker, extraction: ChunkExtraction) -> None:
+async def extract(task: Task) -> None:
+    mode, extraction = task.mode(AgentMode), task.extraction
     question = statements.question(mode.prompt or INSTRUCTIONS, statements.KEYS, _OWN_WORDS)
     steps: _Steps = {}
     last = False
@@ -82,12 +83,12 @@ async def extract(mode: AgentMode, tools: Tools, asker: Asker, extraction: Chunk
         # The key leaves out how the server takes tools, which a process learns only by calling it.
         about = (question.prompt, extraction.text, [(*call, reading.text) for call, reading in steps.items()], last)
         ask = partial(_ask_to_finish if last else _ask, question, extraction.text, steps)
-        turn = await asker.ask(about, ask, partial(_read, question, last))
+        turn = await task.asker.ask(about, ask, partial(_read, question, last))
         if isinstance(turn, Parsed):
             break
         new = [call for call in dict.fromkeys(turn) if call not in steps][: mode.max_steps - len(steps)]
         for call in new:
-            steps[call] = await _run(tools, call)
+            steps[call] = await _run(task.tools, call)
         last = not new or len(steps) == mode.max_steps  # A model that repeats a call is going in circles.
     extraction.readings += [reading.text for reading in steps.values()]
     extraction.sift("agent", turn, partial(statements.accept, extraction, statements.KEYS))

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from streams.catalog.duties import FoundDuty, Kind, Words
 from streams.extraction.answers import Item, words
-from streams.extraction.asking import Asker, Question
+from streams.extraction.asking import Question
 from streams.extraction.chunk_extraction import ChunkExtraction, Rejected, required
 from streams.extraction.duties.chinese.clauses import MODAL
 from streams.extraction.duties.deadlines import deadline
 from streams.extraction.duties.english.modals import binds_nobody, modals
 from streams.extraction.evidence import Locator, Span
 from streams.extraction.modes import GROUND_RULES, answer_as, prompt
-from streams.flows.modes import Mode
+from streams.extraction.task import Task
 from streams.models.chat import TEXT, list_of, object_of, one_of, or_null
 from streams.structure.provisions.tree import Tree
 
@@ -28,14 +28,16 @@ _RECORD = {"party": or_null(TEXT), "kind": one_of(get_args(Kind)), "action": TEX
 _RECORD |= {**dict.fromkeys(_LISTS, list_of(TEXT)), "quote": TEXT}
 
 
-async def extract(mode: Mode, asker: Asker, extraction: ChunkExtraction, tree: Tree) -> None:
+async def extract(task: Task) -> None:
     """A model takes nothing away from what rules found, and is not asked about recitals."""
+    mode, extraction, tree = task.processors.modes["duties"], task.extraction, await task.tree()
     held = tree.holding(extraction.chunk.passage.start_pos)
     if not any(each.kind == "recital" for each in tree.lineage(held)):
         question = Question(
             prompt(mode.prompt or INSTRUCTIONS, answer_as({"duties": _RECORD})), {"duties": object_of(_RECORD)}
         )
-        extraction.sift("duties", await asker.records(question, extraction.text), partial(accept, extraction, tree))
+        parsed = await task.asker.records(question, extraction.text)
+        extraction.sift("duties", parsed, partial(accept, extraction, tree))
     extraction.duties.sort(key=lambda each: (each.start_pos, each.action.start_pos))
 
 

@@ -5,13 +5,14 @@ from functools import partial
 
 from streams.extraction import terms, values
 from streams.extraction.answers import Item, words
-from streams.extraction.asking import Asker, Question
+from streams.extraction.asking import Question
 from streams.extraction.chunk_extraction import ChunkExtraction, Rejected, required
 from streams.extraction.examples import examples_for
 from streams.extraction.findings import Finding
 from streams.extraction.modes import GROUND_RULES, answer_as, prompt
 from streams.extraction.modes.statements import thing_or_value
 from streams.extraction.selection import Part, select
+from streams.extraction.task import Task
 from streams.flows.modes import OntologyMode
 from streams.flows.ontology import Class, Concept, Ontology, Property, local_name
 from streams.models.chat import TEXT, Schema, object_of, one_of, or_null
@@ -25,10 +26,11 @@ IS_A = "is a"
 _LONGEST_COMMENT = 160
 
 
-async def extract(mode: OntologyMode, asker: Asker, extraction: ChunkExtraction) -> None:
+async def extract(task: Task) -> None:
+    mode, extraction = task.mode(OntologyMode), task.extraction
     part = select(mode.ontology, extraction.text, mode.max_classes, mode.max_properties)
     asked = _question(mode, part, extraction.text)
-    parsed = await asker.records(asked, extraction.text)
+    parsed = await task.asker.records(asked, extraction.text)
     extraction.sift("ontology", parsed, partial(_accept, mode.ontology, extraction), asked.example_records)
 
 

@@ -8,6 +8,7 @@ from streams.extraction.claims.quantities import unit_named
 from streams.extraction.evidence import Span, fold
 from streams.extraction.examples import examples_for
 from streams.extraction.modes import GROUND_RULES, answer_as, prompt
+from streams.extraction.task import Task
 from streams.flows.modes import RowsMode, SchemaSpec
 from streams.models.chat import TEXT, Schema, object_of, one_of, or_null
 from streams.records import Row, RowField, RowSchema
@@ -18,7 +19,13 @@ INSTRUCTIONS = f"Fill the table below with the rows that the text states, one fo
 _NO_VALUE = {"", "null", "n/a", "unknown", "not stated", "not specified"}
 
 
-async def extract(mode: RowsMode, spec: SchemaSpec, asker: Asker, extraction: ChunkExtraction) -> list[Row]:
+async def extract(task: Task) -> None:
+    mode = task.mode(RowsMode)
+    for spec in mode.schemas:
+        task.tables[spec.name] = await _rows(mode, spec, task.asker, task.extraction)
+
+
+async def _rows(mode: RowsMode, spec: SchemaSpec, asker: Asker, extraction: ChunkExtraction) -> list[Row]:
     schema, rows = spec.record, list[Row]()
 
     def accept(item: Item) -> None:

@@ -1,16 +1,17 @@
 """Definitions and relationships: either alone, or both in one call."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
 from streams.extraction import terms, values
 from streams.extraction.answers import Item
-from streams.extraction.asking import Asker, Question
+from streams.extraction.asking import Question
 from streams.extraction.chunk_extraction import ChunkExtraction, Rejected, required
 from streams.extraction.examples import examples_for
 from streams.extraction.findings import Finding
 from streams.extraction.modes import GROUND_RULES, answer_as, prompt
+from streams.extraction.task import Task
 from streams.flows.modes import TaughtMode
 from streams.models.chat import TEXT, object_of
 from streams.records import Term
@@ -39,7 +40,9 @@ def question(instructions: str, lists: Collection[str], *more: str) -> Question:
     return Question(prompt(instructions, *more, answer_as({name: KEYS[name] for name in lists})), schemas)
 
 
-async def extract(modes: Mapping[str, TaughtMode], asker: Asker, extraction: ChunkExtraction) -> None:
+async def extract(task: Task) -> None:
+    extraction = task.extraction
+    modes: dict[str, TaughtMode] = {name: mode for name in KEYS if (mode := getattr(task.processors, name))}
     instructions = [mode.prompt or INSTRUCTIONS[name] for name, mode in modes.items()]
     if not all(mode.prompt for mode in modes.values()):
         instructions.append(GROUND_RULES)
@@ -51,7 +54,7 @@ async def extract(modes: Mapping[str, TaughtMode], asker: Asker, extraction: Chu
     if not any(mode.prompt or mode.examples for mode in modes.values()):
         examples[_EXAMPLE] = {name: [dict(zip(KEYS[name], _EXAMPLE_RECORDS[name], strict=True))] for name in modes}
     asked = replace(asked, examples=[*examples.items()])
-    parsed = await asker.records(asked, extraction.text)
+    parsed = await task.asker.records(asked, extraction.text)
     extraction.sift(" and ".join(modes), parsed, partial(accept, extraction, modes), asked.example_records)
 
 
