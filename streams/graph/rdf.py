@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
@@ -26,7 +27,7 @@ PREFIXES = {
 }
 _NOT_IN_IRI = re.compile(r'[\x00-\x20\x7f-\x9f<>"{}|^`\\]|\s')
 # Some readers take these for the end of a line. They can stand only in a literal, where an escape means the same.
-_LINE_ENDS = {code: f"\\u{code:04X}" for code in (0x85, 0x2028, 0x2029)}
+_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
 
 def _statement(quoted: list[Term]) -> Term:
@@ -34,8 +35,7 @@ def _statement(quoted: list[Term]) -> Term:
     return terms.urn("statement", digest(*map(term_key, quoted)))
 
 
-def _reified(quoted: list[Term], graph: str | None) -> Iterator[Triple]:
-    name = _statement(quoted)
+def _reified(name: Term, quoted: list[Term], graph: str | None) -> Iterator[Triple]:
     yield Triple(name, terms.TYPE, terms.iri(f"{terms.RDF}Statement"), graph)
     for role, term in zip(("subject", "predicate", "object"), quoted, strict=True):
         yield from _unquoted(Triple(name, terms.iri(terms.RDF + role), term, graph))
@@ -44,9 +44,9 @@ def _reified(quoted: list[Term], graph: str | None) -> Iterator[Triple]:
 def _unquoted(triple: Triple) -> Iterator[Triple]:
     s, o = (_statement(term.quoted) if term.quoted else term for term in (triple.s, triple.o))
     yield Triple(s, triple.p, o, triple.g)
-    for term in (triple.s, triple.o):
+    for name, term in ((s, triple.s), (o, triple.o)):
         if term.quoted:
-            yield from _reified(term.quoted, triple.g)
+            yield from _reified(name, term.quoted, triple.g)
 
 
 def _evidence(statement: Term, evidence: Evidence, run: Metadata) -> Iterator[Triple]:
@@ -71,11 +71,12 @@ def plain(triple: Triple, run: Metadata) -> Iterator[Triple]:
     yield from _unquoted(triple)
     if triple.evidence:
         quoted = [triple.s, triple.p, triple.o]
-        yield from _reified(quoted, SOURCE_GRAPH)
+        yield from _reified(name := _statement(quoted), quoted, SOURCE_GRAPH)
         for evidence in triple.evidence:
-            yield from _evidence(_statement(quoted), evidence, run)
+            yield from _evidence(name, evidence, run)
 
 
+@lru_cache(1024)
 def _named(value: str) -> ox.NamedNode:
     try:
         return ox.NamedNode(_NOT_IN_IRI.sub(terms.percent_encoded, value))
@@ -109,4 +110,4 @@ def turtle(triples: Iterable[Triple]) -> str:
 
 
 def _text(written: bytes | None) -> str:
-    return (written or b"").decode().translate(_LINE_ENDS)
+    return _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04X}", (written or b"").decode())
