@@ -151,8 +151,15 @@ class View:
         if entry and entry.wanted:
             return entry
         exists = await self.services.catalog.collections.get(self.scope.user, self.scope.collection)
-        hint = "" if exists else f" {await self._no_collection()}"
+        hint = await self._completed(doc_id) if exists else f" {await self._no_collection()}"
         raise NotFound(f"There is no document {doc_id!r} in the collection {self.scope.collection!r}.{hint}")
+
+    async def _completed(self, start: str) -> str:
+        """A default id ends in a hash, which nobody remembers."""
+        async for doc_id, entry in self.services.catalog.documents.scan(scope_key(self.scope), prefix=start):
+            if entry.wanted:
+                return f" Did you mean {doc_id!r}?"
+        return ""
 
     async def live(self, doc_id: str) -> Run:
         """Raises NotFound, saying why, if the named document cannot be read."""

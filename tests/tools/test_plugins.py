@@ -72,6 +72,11 @@ async def test_without_the_plugin_nothing_is_scanned_or_failed(library, settings
             await whole_files.read(None, SimpleNamespace(services=pipeline.services, run=run))
 
 
+async def test_a_faulty_reader_fails_its_file_with_what_it_raised(library):
+    document = await library.collection().add(b"[]", name="list.articles")
+    assert "The plug-in example 1.0 failed: AttributeError" in document.error
+
+
 async def test_a_faulty_extractor_fails_its_chunk_by_name(library, flow, monkeypatch):
     monkeypatch.setattr("pagetrail_example.amounts.find", lambda chunk: 1 / 0)
     document = await library.collection().add(b"Words", name="a.txt", flow=flow)

@@ -41,7 +41,7 @@ def serve(
 
 @app.command()
 def mcp(collection: Collection = None, user: User = "default") -> None:
-    """Serve search, facts, clauses and page images to an MCP client, on standard input and output."""
+    """Serve read-only tools to an MCP client, on standard input and output."""
     from pagetrail.mcp import create_server
 
     run(lambda library: create_server(library, chosen(collection)).run_stdio_async(), user)

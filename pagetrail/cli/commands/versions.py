@@ -165,7 +165,10 @@ def accept(
 ) -> None:
     """Accept that a document is a version of the one that it looks like."""
     given = {"effective": effective, "other_effective": other_effective, "work": work}
-    _print(run_in(user, collection, lambda of: of.accept(doc_id, **given)), as_json, _show_version)
+    found = run_in(user, collection, lambda of: of.accept(doc_id, **given))
+    if not as_json:
+        say(f"Versions of the work “{found[0].work}”:")
+    _print(found, as_json, _show_version)
 
 
 @app.command()
