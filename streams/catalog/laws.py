@@ -26,6 +26,8 @@ class Listed(Struct, array_like=True):
     """Of a name: how surely it stands for the law."""
     references: bytes = b""
     """Of a citing document: its references to one clause of the law, packed."""
+    style: str = ""
+    """Of a clause: what the law calls its clauses. Empty if it is not known."""
 
 
 class _Written(Struct):
@@ -48,6 +50,7 @@ class LawIndex:
         part_id: str,
         names: Mapping[str, int],
         heads: Iterable[str],
+        style: str,
         cited: Mapping[str, Mapping[str, bytes]],
     ) -> None:
         """`cited` is by a law's name, then by the head of a target."""
@@ -56,7 +59,7 @@ class LawIndex:
             return _PART.join((*parts, doc_id, part_id))
 
         own = {key(_NAME, name): Listed(doc_id, part_id, fit) for name, fit in names.items()}
-        own |= {key(_HEAD, head): Listed(doc_id, part_id) for head in heads}
+        own |= {key(_HEAD, head): Listed(doc_id, part_id, style=style) for head in heads}
         citing = {
             _partition(scope, name): {key(head): Listed(doc_id, part_id, 0, each) for head, each in by_head.items()}
             for name, by_head in cited.items()

@@ -15,7 +15,8 @@ from streams.extraction.modes.agent import Reading
 from streams.names import digest
 from streams.records import Chunk, Term
 from streams.services import Services
-from streams.structure.clause_ids import id_at, mentions, spellings
+from streams.structure.citations.typed import parse
+from streams.structure.clause_ids import id_at, spellings
 
 LONGEST_READING = 4000
 MOST_FACTS = 20
@@ -44,7 +45,7 @@ class DocumentTools:
 
     async def clause(self, written: str) -> Reading:
         clauses = await self._clause_chunks()
-        mention = next(mentions(written), None) or id_at(written)
+        mention = id_at(next((each.head for each in parse(written).addresses), written))
         for clause_id in (written, *(spellings(mention.id) if mention else ())):
             if clause_id in clauses:
                 return await self._read(clauses[clause_id])

@@ -10,7 +10,7 @@ from streams.plugins.registry import registry
 from streams.reading.conversion import libreoffice
 from streams.settings import Settings
 
-VERSIONS: dict[PartName, int] = {"pages": 1, "structure": 1, "index": 1}
+VERSIONS: dict[PartName, int] = {"pages": 2, "structure": 2, "index": 2}
 """Raise one when its code gives another result for the same input. Stored documents are then behind.
 
 pages: images, and the lines that are printed or recognised on them.
@@ -32,7 +32,8 @@ def fingerprints(
     converter = (kind := plugins.kinds.get(source.kind)) and kind.is_printed and libreoffice.find(settings.conversion)
     printing = (VERSIONS["pages"], decoder, libreoffice.build_of(converter)) if converter else None
     pages = digest(source.sha256, source.kind, printing or making)
-    structure = digest(pages, VERSIONS["structure"], source.name, chunker, *filter(None, [source.encoding, reader]))
+    reading = [source.encoding, reader, not source.page_count and decoder.get("ocr")]  # OCR reaches attachments.
+    structure = digest(pages, VERSIONS["structure"], source.name, chunker, *filter(None, reading))
     index = digest(structure, VERSIONS["index"], given, embedding_model, llm_model, *extractors)
     return {"pages": pages, "structure": structure, "index": index}
 

@@ -21,6 +21,7 @@ from streams.names import ABANDONED_AFTER, default_id, now, printable, source_ke
 from streams.plugins import Kind
 from streams.plugins.built_in import KINDS
 from streams.reading.kinds import HEAD, kind_of
+from streams.reading.options import check_pages
 from streams.services import Services
 
 
@@ -122,8 +123,7 @@ async def add_document(
                 "streams.reading.paged:inspect", *arguments, seconds=limits.file_seconds
             )
             content = unlocked if unlocked.exists() else content
-        if page_count > limits.pages:
-            raise BadInput(f"The file has {page_count:,} pages, over the limit of {limits.pages:,} (limits.pages).")
+        check_pages(page_count, limits)
         object_id = str(uuid.uuid4())
         await catalog.loose_objects.put(ALL, object_id, LooseObject(user, doc_id, object_id, now() + ABANDONED_AFTER))
         await services.stores.objects.put(source_key(object_id), content)

@@ -147,6 +147,11 @@ class ChunkExtraction:
         if reason := (negation.reversed_in if is_statement else negation.added)(claim, sentence):
             raise Rejected(reason)
 
+    def check_holds(self, span: Span, name: str, holds: bool = True) -> None:
+        """For a class that something is said to be of, or a boolean by its name."""
+        if reason := negation.contradicted(name, holds, self.sentence(span)):
+            raise Rejected(reason)
+
     def check_fact(self, span: Span, subject: str, predicate: str, value: str) -> Span:
         """All the checks on a subject, predicate and object. Returns the words that bear them."""
         if self.entity(subject).value == self.entity(value).value:

@@ -13,7 +13,7 @@ from streams.names import printable
 from streams.reading.draft import Draft
 from streams.reading.kinds import HEAD, Kind, kind_of
 from streams.reading.notices import Notices, unread_attachment
-from streams.reading.options import Options
+from streams.reading.options import Options, check_pages
 from streams.settings import Limits
 from streams.text.body import Body
 
@@ -40,26 +40,25 @@ def read(name: str, content: bytes, limits: Limits, options: Options) -> Body:
     try:
         if kind.reader:
             return resolve_name(kind.reader)(content, limits, options._replace(depth=options.depth + 1))
-        return _from_pages(kind, content, limits)
+        return _from_pages(kind, content, limits, options.decoder)
     except (BadInput, MemoryError):
         raise
     except Exception as error:  # One attachment must not cost the file that holds it.
         raise BadInput("It may be damaged.") from error
 
 
-def _from_pages(kind: Kind, content: bytes, limits: Limits) -> Body:
+def _from_pages(kind: Kind, content: bytes, limits: Limits, decoder: Decoder) -> Body:
     from streams.reading import paged
     from streams.reading.assembly import assemble
     from streams.reading.layout import compose
 
     with tempfile.TemporaryDirectory() as folder:
         count = paged.inspect(content, kind.mime, None, Path(folder, "unlocked"))
-    if count > limits.pages:
-        raise BadInput(f"It has {count:,} pages, over the limit of {limits.pages:,} (limits.pages).")
+    check_pages(count, limits)
     pages, key = [], hashlib.sha256(content).hexdigest()
     for first in range(1, count + 1, _PAGES_AT_ONCE):
         numbers = range(first, min(first + _PAGES_AT_ONCE, count + 1))
-        pages += compose([page for page, _ in paged.read_pages(key, content, kind.mime, numbers, Decoder(), limits)])
+        pages += compose([page for page, _ in paged.read_pages(key, content, kind.mime, numbers, decoder, limits)])
     body = assemble(pages)
     notices = Notices()
     for page in pages:

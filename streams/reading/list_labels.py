@@ -3,16 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from streams.reading.symbol_fonts import shown
-from streams.text.numerals import chinese, letters, roman
+from streams.text.numerals import chinese, in_words, letters, ordinal_in_words, roman
 
 BULLET = "•"
 UNKNOWN_COUNTING = "A list counts in a way that is not known, and was given digits."
 
-_ONES = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_ONES += [f"{stem}teen" for stem in ("thir", "four", "fif", "six", "seven", "eigh", "nine")]
-_TENS = [f"{stem}ty" for stem in ("twen", "thir", "for", "fif", "six", "seven", "eigh", "nine")]
-_ORDINALS = {"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth"}
-_ORDINALS |= {"nine": "ninth", "twelve": "twelfth"}
 _LATIN = "abcdefghijklmnopqrstuvwxyz"
 
 
@@ -34,21 +29,8 @@ def _respelt(write: Callable[[int], str], usual: str, other: str) -> Callable[[i
     return lambda number: write(number).translate(str.maketrans(usual, other))
 
 
-def _in_words(number: int) -> str:
-    if not 0 < number < 100:
-        return str(number)
-    if number < 20:
-        return _ONES[number - 1]
-    return _TENS[number // 10 - 2] + (f"-{_ONES[number % 10 - 1]}" if number % 10 else "")
-
-
 def _ordinal(number: int) -> str:
     return f"{number}{'th' if number % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
-
-
-def _ordinal_in_words(number: int) -> str:
-    tens, hyphen, last = _in_words(number).rpartition("-")
-    return tens + hyphen + _ORDINALS.get(last, f"{last[:-1]}ieth" if last.endswith("y") else f"{last}th")
 
 
 COUNTINGS: dict[str, Callable[[int], str]] = {
@@ -81,8 +63,8 @@ COUNTINGS: dict[str, Callable[[int], str]] = {
     ),
     "hangul": _alphabetic("가나다라마바사아자차카타파하"),
     "ordinal": _ordinal,
-    "words": lambda number: _in_words(number).capitalize(),
-    "ordinal-words": lambda number: _ordinal_in_words(number).capitalize(),
+    "words": lambda number: in_words(number).capitalize(),
+    "ordinal-words": lambda number: ordinal_in_words(number).capitalize(),
 }
 
 

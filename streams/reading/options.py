@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from streams.errors import BadInput, UsageError
+from streams.flows import Decoder
 from streams.settings import Limits
 
 
@@ -13,6 +14,8 @@ class Options(NamedTuple):
     """Of a text file. It overrides what the file declares."""
     converter: str | None = None
     """LibreOffice's program, where it is installed and switched on."""
+    decoder: Decoder = Decoder()
+    """For the pages of a file within this one."""
     depth: int = 0
     """How many files this one lies within."""
 
@@ -27,6 +30,11 @@ def encoding_named(name: str) -> str:
         if known not in ("idna", "punycode", "unicode-escape", "raw-unicode-escape"):
             return known
     raise UsageError(f"{name[:40]!r} is no encoding. Give one such as utf-8, big5, gb18030 or windows-1252.")
+
+
+def check_pages(count: int, limits: Limits) -> None:
+    if count > limits.pages:
+        raise BadInput(f"The file has {count:,} pages, over the limit of {limits.pages:,} (limits.pages).")
 
 
 def check_text(characters: int, limits: Limits) -> None:

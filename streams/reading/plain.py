@@ -1,5 +1,6 @@
 """Plain text, which stays as it is but for its line ends and byte order mark."""
 
+import codecs
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,9 @@ from streams.text.body import Body
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _NOT_TEXT = "The file is not text. It may be binary or damaged, or need its encoding named with --encoding."
+_LONG_ASCII = re.compile(rb"(?<![\t-\r -~])([\t-\r -~]{40})[\t-\r -~]+([\t-\r -~]{40})")
+"""It reads alike in every encoding, and would outvote the few letters that tell them apart."""
+_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SURE = 0.2
 """Below this confidence, the library had too few letters to go by."""
 
@@ -38,7 +42,9 @@ def decode(data: bytes, encoding: str | None = None) -> Body:
         return as_body(data.decode())
     import chardet
 
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data), prefer_superset=True)
+    telling = _LONG_ASCII.sub(rb"\1 \2", data) if b"\0" not in data and not data.startswith(_UTF_16) else data
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(telling, encoding_era=era, max_bytes=len(telling), prefer_superset=True)
     if not found["encoding"]:
         raise BadInput(_NOT_TEXT)
     body = as_body(data.decode(found["encoding"], "replace"))

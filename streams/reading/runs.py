@@ -47,5 +47,10 @@ def _is_fraction(runs: list[Run]) -> bool:
     return [run.shift for run in runs] == ["raised", None, "lowered"] and runs[1].text in ("/", "⁄")
 
 
+def flattened(lines: Iterable[Iterable[Run]]) -> list[Run]:
+    """As one line."""
+    return [run for line in lines for run in (*line, Run(" "))]
+
+
 def has_text(runs: Iterable[Run]) -> bool:
     return any(run.text.strip() and not run.left_out for run in runs)

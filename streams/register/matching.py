@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from streams.catalog.duties import FoundDuty, Unread
+from streams.extraction.duties.document import in_its_provision
 from streams.register import placing
 from streams.register.keys import content, parts
 from streams.structure.comparison.differences import Difference
@@ -131,5 +132,5 @@ class Matcher:
         ]
         best = max(sentences, key=lambda each: _likeness(own, _terms(each)), default=None)
         if best and _likeness(own, _terms(best)) >= _ALIKE_ANYWHERE:
-            return Match(None, placing.in_its_provision(best, self._new.tree), False)
+            return Match(None, in_its_provision(best, self._new.tree), False)
         return None

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from streams.catalog.duties import FoundDuty, Kind, Words
 from streams.extraction.duties.deadlines import deadline
+from streams.extraction.duties.document import in_its_provision
 from streams.structure.provisions.tree import Span, Tree
 
 _QUOTES = "'\"‘’“”"
@@ -24,12 +25,6 @@ def occurrences(text: str, words: str, within: Span | None = None) -> list[Words
 def nearest(text: str, words: str, near: int, spans: Sequence[Span] | None = None) -> Words | None:
     found = (each for span in ([None] if spans is None else spans) for each in occurrences(text, words, span))
     return min(found, key=lambda each: abs(each.start_pos - near), default=None)
-
-
-def in_its_provision(duty: FoundDuty, tree: Tree) -> FoundDuty:
-    if not (held := tree.holding(duty.start_pos)):
-        return replace(duty, provision_id=None, pinpoint=None, clause_id=None)
-    return replace(duty, provision_id=held.provision_id, pinpoint=held.pinpoint, clause_id=held.clause_id)
 
 
 def placed_anew(duty: FoundDuty, text: str, tree: Tree, spans: Sequence[Span] | None) -> FoundDuty | None:

@@ -11,6 +11,7 @@ from streams.catalog.reviews import Change, StoredReview, Value
 from streams.documents.provisions.stored import structure_of
 from streams.documents.view import View
 from streams.errors import Conflict, NotFound, UsageError
+from streams.extraction.duties.document import in_its_provision
 from streams.names import digest, now
 from streams.register import entries, keys, placing
 from streams.register.duty import Duty, fields, locate, shown
@@ -142,7 +143,7 @@ class Register:
         if not values.get("kind"):
             raise UsageError(f"Give the duty's kind: {', '.join(get_args(Kind))}.")
         words = min(places, key=lambda each: abs(each.start_pos - (near or 0)))
-        duty = placing.in_its_provision(placing.whole(words, cast(Kind, values["kind"])), structure.tree)
+        duty = in_its_provision(placing.whole(words, cast(Kind, values["kind"])), structure.tree)
         name = digest(keys.content(duty), duty.pinpoint or words.start_pos, values.get("party"), values.get("action"))[
             :12
         ]

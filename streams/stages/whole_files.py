@@ -6,6 +6,7 @@ from pathlib import Path
 
 from streams import codec
 from streams.errors import BadInput
+from streams.flows import Decoder
 from streams.reading.conversion import libreoffice
 from streams.reading.options import Options
 from streams.records import Page, TextDocument
@@ -19,11 +20,16 @@ async def read(document: TextDocument, job: Job) -> Body:
     kind, converter = services.plugins.kind(source.kind), libreoffice.find(services.settings.conversion)
     if not kind.reader:
         raise BadInput("A document with pages belongs on document-load.")
-    if services.plugins.version("format", kind.mime):  # A reader that cannot be imported is not the file's fault.
+    if plugin := services.plugins.version("format", kind.mime):  # A broken import is not the file's fault.
         await asyncio.to_thread(services.plugins.function, "format", kind.mime)
     async with job.source(document.text) as content:
-        options = Options(source.encoding, converter)
-        body: Body = await services.parsers.call(kind.reader, content, limits, options, seconds=limits.file_seconds)
+        options = Options(source.encoding, converter, Decoder(ocr=job.flow.processors.decoder.ocr))
+        try:
+            body: Body = await services.parsers.call(kind.reader, content, limits, options, seconds=limits.file_seconds)
+        except BadInput as error:
+            if plugin and (traces := getattr(error, "__notes__", None)):  # Its author needs to know what it raised.
+                raise BadInput(f"The plug-in {plugin} failed: {traces[0].splitlines()[-1][:300]}") from error
+            raise
         if not (kind.is_printed and converter):
             return body
         try:

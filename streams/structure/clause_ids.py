@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from streams.text.lazy import lazy
-from streams.text.numerals import CHINESE, ROMAN, SPELLED, chinese, roman, value_of
+from streams.text.numerals import CHINESE, ORDINALS, ROMAN, SPELLED, chinese, roman, value_of
 from streams.text.scripts import HAN
 
 TIAO = "条"
@@ -54,14 +53,11 @@ _BARE = lazy(
     rf"(?P<number>{_SPACED}|(?>{_DOTTED}))"
     rf"(?P<insert>[A-Z]{{1,3}}(?:\.\d{{1,3}}){{0,3}}(?=[.\s]|$)|[a-z]{{1,2}}(?=\.(?:\s|\(|$))|{_IN_A_CODE})?"
 )
-_NEXT_IN_LIST = lazy(rf"(?:\(\w{{1,4}}\)){{0,4}}(?:,? (?:and|or|to|through) |, |[-–]){_NUMBER}")
 _ONLY_NUMBER = lazy(_NUMBER)
-_PLURAL = re.compile(r"§§|[A-Za-z]+[sS]\b")
 _SPAN = re.compile(r"[-–]\d+$")
 """After a plural, 12-14 is a range and no inserted clause."""
 _PLACE = re.compile(r"\d+|[a-z]")
 _LEADING_NUMBER = re.compile(r"^[\d.]+")
-_ANY = re.compile(r"第|§|(?<![A-Za-z])(?i:art|sec|clause|rule|regulation)|(?<![A-Za-z\d.．])\d{1,3}[.．]\d")
 
 
 def _without_groups(pattern: str) -> str:
@@ -97,12 +93,11 @@ _IN_ENGLISH = {
     "teil": "part",
 }
 _SHORT_WORDS = {"chapter": "chp", "subchapter": "subchp", "division": "dvs", "section": "section", "": "hdg"}
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _DIVISION = lazy(
     rf"(?P<word>(?i:{'|'.join([*ANNEX_WORDS, *DIVISION_WORDS, *filter(str.isascii, _IN_ENGLISH)])}))"
     r"(?:[^\S\n]{1,3}(?:[–-] )?|-|(?=\d))\u200e?"
     rf"(?P<number>(?>{_DOTTED})[A-Z]?|{ROMAN}[Aa]?|[A-Z]|(?=[A-Z]){SPELLED})(?![A-Za-z\d/])"
-    rf"|(?i:(?:the )?(?:(?P<ordinal>{'|'.join(_ORDINALS)}) )?(?P<only>{'|'.join(ANNEX_WORDS)}))\b"
+    rf"|(?i:(?:the )?(?:(?P<ordinal>{'|'.join(ORDINALS)}) )?(?P<only>{'|'.join(ANNEX_WORDS)}))\b"
     rf"|第{GAP}(?P<han_number>{_HAN_NUMBER}|\d{{1,3}}){GAP}(?P<han>分[编編]|部分|[编編篇章节節])"
     rf"|(?P<attached>附{GAP}[件录錄表]){GAP}(?P<attached_number>[{CHINESE}]{{1,3}}|\d{{1,2}}|[A-Z](?![A-Za-z]))?"
     rf"|(?P<bare>(?>{_DOTTED}))(?=[.\s{HAN}])"
@@ -190,7 +185,7 @@ def division_at(text: str, position: int = 0) -> Division | None:
     if match["bare"]:
         return Division(match["bare"], "", match["bare"], match.end())
     if match["only"]:
-        number = str(_ORDINALS.index(match["ordinal"].lower()) + 1) if match["ordinal"] else ""
+        number = str(ORDINALS.index(match["ordinal"].lower()) + 1) if match["ordinal"] else ""
         return Division(
             f"{match['ordinal'] or ''} {match['only']}".strip().title(), match["only"].lower(), number, match.end()
         )
@@ -212,29 +207,6 @@ def canonical(written: str) -> str | None:
     written = written.strip().removesuffix(".")
     found = id_at(written)
     return found.id.text if found and found.end_pos == len(written) else None
-
-
-def mentions(text: str) -> Iterator[Mention]:
-    """Every id in a text, in order, with each of "Articles 13, 14 and 15".
-
-    A BARE mention has a dot, as in 6.4.1. It may be just a number, so trust it only if a document has that clause.
-    """
-    position = 0
-    while start := _ANY.search(text, position):
-        if not (found := id_at(text, start.start())):
-            position = start.end()
-            continue
-        plural = _PLURAL.match(text, found.start_pos)
-        if plural and (span := _SPAN.search(text, found.start_pos, found.end_pos)):
-            first = id_at(text[found.start_pos : span.start()]) or found
-            found = Mention(found.start_pos, span.start(), first.id)
-        yield found
-        position = found.end_pos
-        while plural and (match := _NEXT_IN_LIST.match(text, position)):
-            position = match.end()
-            yield Mention(
-                match.start("number" if match["number"] else "lettered"), position, _western(found.id.style, match)
-            )
 
 
 def spellings(found: ClauseId) -> list[str]:

@@ -9,18 +9,21 @@ _IN_CONTRACTS = "〇壹贰叁肆伍陆柒捌玖"
 _VALUES = {char: value for row in (_DIGITS, _IN_CONTRACTS, "○一两", "○一兩") for value, char in enumerate(row)}
 _UNITS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000}
 _ROMAN = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
-_ONES = "one|two|three|four|five|six|seven|eight|nine"
+ONES = "one|two|three|four|five|six|seven|eight|nine"
 _TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
 _TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
-_IN_WORDS = {word: value for value, word in enumerate(f"{_ONES}|{_TEENS}".split("|"), 1)}
+_IN_WORDS = {word: value for value, word in enumerate(f"{ONES}|{_TEENS}".split("|"), 1)}
 _IN_WORDS |= {word: 10 * tens for tens, word in enumerate(_TENS.split("|"), 2)}
+_WORDS = {value: word for word, value in _IN_WORDS.items()}
+_ODD_ORDINALS = {"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth"}
+_ODD_ORDINALS |= {"nine": "ninth", "twelve": "twelfth"}
 
 CHINESE = "".join([*_VALUES, *_UNITS]) + "\u2f00\u2f06\u2f0b\u2f17"
 """For use inside a character class. Some PDFs hold the Kangxi radicals that look like 一, 二, 八 and 十."""
 
 ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXLC])"
 
-SPELLED = rf"(?>(?ai:(?:{_TENS})(?:[- ](?:{_ONES})\b)?|{_TEENS}|{_ONES}))(?!(?i:[- ]hundred))"
+SPELLED = rf"(?>(?ai:(?:{_TENS})(?:[- ](?:{ONES})\b)?|{_TEENS}|{ONES}))(?!(?i:[- ]hundred))"
 """From one to ninety-nine."""
 
 
@@ -71,6 +74,21 @@ def roman(number: int) -> str:
         times, number = divmod(number, value)
         written += letters * times
     return written
+
+
+def in_words(number: int) -> str:
+    if not 0 < number < 100:
+        return str(number)
+    return _WORDS.get(number) or f"{_WORDS[number - number % 10]}-{_WORDS[number % 10]}"
+
+
+def ordinal_in_words(number: int) -> str:
+    tens, hyphen, last = in_words(number).rpartition("-")
+    return tens + hyphen + _ODD_ORDINALS.get(last, f"{last[:-1]}ieth" if last.endswith("y") else f"{last}th")
+
+
+ORDINALS = tuple(map(ordinal_in_words, range(1, 13)))
+"""From "first" to "twelfth"."""
 
 
 def letters(number: int) -> str:

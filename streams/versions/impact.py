@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from streams.documents.provisions import references
 from streams.documents.provisions.laws import Laws
@@ -46,10 +47,15 @@ async def impact(view: View, old_id: str, new_id: str) -> list[Impact]:
     works = {(await view.held(doc_id)).details.work for doc_id in (old_id, new_id)}
     own = {old_id, new_id, *[each.doc_id for work in works if work for each in await view.members(work)]}
     found: list[Impact] = []
+    by_target: dict[str, Impact | None] = {}
     for each in await references.to_provision(everything, old_id, None):
         target = old.get(each.target_provision_id)
         if target and each.doc_id not in own and await laws.shown(each.doc_id):
-            found += filter(None, [_impact(each, target, compared, new)])
+            if target.provision_id not in by_target:
+                by_target[target.provision_id] = _impact(each, target, compared, new)
+            if first := by_target[target.provision_id]:
+                citing = {"doc_id": each.doc_id, "title": each.title, "pinpoint": each.pinpoint}
+                found.append(replace(first, **citing, evidence=each.evidence))
     return found
 
 

@@ -9,9 +9,9 @@ from streams.text.keywords import keywords
 from tests.support.serving import SAMPLES
 
 DIGESTS = {
-    "pages": {1: "cfd3a9b68ffb"},
-    "structure": {1: "c21f1d1059dc"},
-    "index": {1: "c3507f09fd54"},
+    "pages": {1: "cfd3a9b68ffb", 2: "cfd3a9b68ffb"},
+    "structure": {1: "c21f1d1059dc", 2: "c21f1d1059dc"},
+    "index": {1: "c3507f09fd54", 2: "c3507f09fd54"},
 }
 """Of the samples, by version. Add a line for a new version, and never change a released one."""
 

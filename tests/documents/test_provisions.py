@@ -1,6 +1,7 @@
 import pytest
 from lxml import etree
 
+from streams.documents.provisions import citing
 from streams.documents.provisions.matches import matched
 from streams.errors import NotFound, UsageError
 from tests.support.documents import pdf
@@ -21,6 +22,16 @@ async def add(laws, doc_id, text, flow="search-only", **details):
 
 def targets(found):
     return [(each.pinpoint, each.target, each.target_doc_id, each.broken) for each in found]
+
+
+async def test_a_citation_of_no_law_reads_only_the_trees_that_it_may_give(library, monkeypatch):
+    laws, opened, structure = library.collection(), [], citing.Laws.structure
+    for doc_id in "abc":
+        await add(laws, doc_id, "档案法\n第一条 档案应当保存。\n第二条 地图应当公开。")
+    await add(laws, "maps", MAPS)
+    monkeypatch.setattr(citing, "MOST_LAWS", 1)
+    monkeypatch.setattr(citing.Laws, "structure", lambda self, doc_id: opened.append(doc_id) or structure(self, doc_id))
+    assert ([each.doc_id for each in await laws.cite("Article 1")], opened) == (["maps"], ["a", "maps"])
 
 
 async def test_a_citation_gives_the_words_with_their_lead_in_and_their_place(library):

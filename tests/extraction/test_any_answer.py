@@ -11,7 +11,8 @@ from streams.extraction import findings, terms
 from streams.extraction.answers import Parsed
 from streams.extraction.chunk_extraction import ChunkExtraction
 from streams.extraction.modes import ontology, rows, statements
-from streams.flows import read_flow, shipped_flows
+from streams.extraction.task import Task
+from streams.flows import Processors, read_flow, shipped_flows
 from streams.flows.modes import TaughtMode
 from streams.models.chat import Reply
 from streams.records import Chunk, Metadata, Passage, Rows, Triples
@@ -62,9 +63,11 @@ class Answering:
 
 
 async def extract(asker, extraction):
-    await statements.extract(dict.fromkeys(statements.KEYS, TaughtMode()), asker, extraction)
-    await ontology.extract(ONTOLOGY, asker, extraction)
-    return await rows.extract(TABLE, TABLE.schemas[0], asker, extraction)
+    modes = Processors(definitions=TaughtMode(), relationships=TaughtMode(), ontology=ONTOLOGY, rows=TABLE)
+    task = Task(extraction=extraction, processors=modes, glossary=None, model=asker, tools=None, tree=None)
+    for mode in (statements, ontology, rows):
+        await mode.extract(task)
+    return task.tables[TABLE.schemas[0].name]
 
 
 @given(st.lists(record, min_size=1, max_size=2), st.integers(0, 20))

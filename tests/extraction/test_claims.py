@@ -1,8 +1,11 @@
+from contextlib import nullcontext
+
 import pytest
 
 from streams.extraction import naming
 from streams.extraction.chunk_extraction import ChunkExtraction, Rejected
-from streams.extraction.modes import rows, statements
+from streams.extraction.modes import ontology, rows, statements
+from streams.flows.ontology import parse_ontology
 from streams.records import RowField, RowSchema
 from tests.support.rules import chunked
 
@@ -12,6 +15,12 @@ SELL = "The keeper shall not, without leave, sell maps, and shall keep deeds"
 FOUNDED = "It employs two hundred clerks in Oslo"
 CHINESE = "保管人不得出售档案，应当在十五日内报告主管部门"
 TEXT = f"{NOTIFY}. {FINE}. {SELL}. Acme Ltd is old. {FOUNDED}. Lima has 9 vaults. {CHINESE}。"
+ONTOLOGY = """
+@prefix : <urn:firms:> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:Bank a owl:Class . :Shop a owl:Class . :银行 a owl:Class .
+:isListed a owl:DatatypeProperty; rdfs:range <http://www.w3.org/2001/XMLSchema#boolean> .
+"""
 
 
 @pytest.fixture
@@ -100,3 +109,28 @@ def test_the_values_of_a_row_are_checked(extraction, values, reason):
             rows.checked(schema, extraction, item)
     else:
         assert rows.checked(schema, extraction, item).values == values
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "holds", "is_kept"),
+    [
+        ("Acme is not a bank.", "Bank", True, False),
+        ("Acme is not a bank but a shop.", "Shop", True, True),
+        ("安泰不是银行。", "银行", True, False),
+        ("Acme is not listed.", "isListed", True, False),
+        ("Acme is not listed.", "isListed", False, True),
+        ("Acme is publicly listed.", "isListed", False, False),
+        ("Acme is unlisted.", "isListed", False, True),
+    ],
+)
+def test_a_class_or_a_boolean_that_its_sentence_refutes_is_rejected(text, name, holds, is_kept):
+    [chunk], glossary = chunked(text)
+    extraction = ChunkExtraction(chunk, lambda name: naming.entity(name, chunk.passage, glossary))
+    known = parse_ontology(ONTOLOGY)
+    stated = {"property": name, "object": str(holds)} if name == "isListed" else {"property": "is a", "object": name}
+    item = {"subject": text[: 4 if text.isascii() else 2], "quote": text, **stated}
+    schema = RowSchema("firms", "", [RowField(name, "boolean", "", False, False, [], False)])
+    row = {"values": {name: holds}, "quote": text}
+    for accept in (lambda: ontology._accept(known, extraction, item), lambda: rows.checked(schema, extraction, row)):
+        with nullcontext() if is_kept else pytest.raises(Rejected, match="what the record"):
+            accept()

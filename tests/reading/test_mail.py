@@ -41,6 +41,15 @@ def test_attachments_are_read_under_their_names_or_named_in_a_warning():
     assert "libreoffice-writer-nogui" in body.warnings[3]
 
 
+async def test_a_flow_that_forbids_ocr_forbids_it_for_attachments(library, tmp_path):
+    (flow := tmp_path / "typed.yaml").write_text("processors: {decoder: {ocr: never}}")
+    with pymupdf.open() as pdf:
+        pdf.new_page(width=300, height=60).insert_text((20, 30), "Every ferry shall carry a lamp.")
+        message = bytes(mail("Scan", "See it.", scan_png=pdf[0].get_pixmap(dpi=200).tobytes()))
+    document = await library.collection().add(message, name="a.eml", flow=str(flow))
+    assert "lamp" not in await document.text() and "scan.png" in document.warnings[0]
+
+
 def test_the_version_that_shows_formatting_is_read_and_only_that():
     message = mail("Fee", "Pay 250 900")
     message.add_alternative("<p>Pay <s>250</s> 900", subtype="html")

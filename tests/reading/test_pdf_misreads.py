@@ -3,6 +3,8 @@
 import pymupdf
 import pytest
 
+from streams.reading.pdf.edits import LONE_TICK, MANY_STROKES
+from streams.reading.pdf.strokes import MOST_STROKES
 from tests.support.printing import PROSE, Book, Reading
 
 FONT = pymupdf.Font("helv")
@@ -170,6 +172,22 @@ def test_tick_boxes_show_the_choice(how):
     if how == "drawn":
         page.draw_polyline([(182, 196), (184.5, 199), (188, 193)])
     assert read(made) == ("Paid: ☐ monthly ☒ yearly", None)
+
+
+def test_a_tick_field_that_stands_alone_is_named():
+    made, page = line("Tick below to agree.")
+    field(page, pymupdf.PDF_WIDGET_TYPE_CHECKBOX, (72, 300, 82, 310), True)
+    assert read(made) == ("Tick below to agree.", LONE_TICK)
+
+
+def test_a_page_with_too_many_strokes_to_tell_a_strike_says_so():
+    made, page = line("The fee is 40 crowns.")
+    drawing = page.new_shape()
+    for at in range(MOST_STROKES + 1):
+        drawing.draw_rect((x := 72 + at % 50 * 8, y := 300 + at // 50 * 5, x + 4, y + 0.5))
+        drawing.finish(fill=(0, 0, 0), width=0)
+    drawing.commit()
+    assert read(made) == ("The fee is 40 crowns.", MANY_STROKES)
 
 
 def test_a_fields_value_stands_in_its_blank():

@@ -41,6 +41,12 @@ def test_one_sign_in_a_long_file_reads_right():
     assert body_of("a.txt", text.encode("cp1252")).text == text
 
 
+@pytest.mark.parametrize(("words", "encoding"), [("保存期限为三年。", "gb18030"), ("個人資料保護法之規定", "big5")])
+def test_a_few_chinese_words_in_a_long_file_read_right(words, encoding):
+    text = "Dams are public. " * 2000 + words + " Lakes are public." * 2000
+    assert body_of("a.txt", text.encode(encoding)).text == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-16-be", "gb18030"])
 def test_a_byte_order_mark_is_no_text(encoding):
     assert body_of("a.txt", "\ufeff第一条 禁止游泳。".encode(encoding)).text == "第一条 禁止游泳。"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streams.structure.clause_ids import canonical, id_at, mentions, spellings
+from streams.structure.clause_ids import canonical, id_at, spellings
 from streams.text.numerals import chinese, roman, value_of
 
 
@@ -40,22 +40,19 @@ def test_an_id_has_one_cited_form(written, cited):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("劳动合同法第19条和第二十条之一", ["第十九条", "第二十条之一"]),
-        ("GDPR Art. 17(1)规定, §164.502(a) and 6.4.1的要求", ["Article 17", "§ 164.502", "6.4.1"]),
-        ("Articles 13, 14(2) and 15", ["Article 13", "Article 14", "Article 15"]),
-        ("Articles 12-14", ["Article 12", "Article 14"]),
-        ("Article 13, 14 days later", ["Article 13"]),
-        (
-            "Articles Nine and Ten, § 1.61(a)-2(b), Section 5(a)-7",
-            ["Article 9", "Article 10", "§ 1.61(a)-2", "Section 5"],
-        ),
-        ("§ 164.502(a)-164.504", ["§ 164.502", "164.504"]),
-        ("In this Article one party, Section Tenants and Article One Hundred", []),
-        ("Regulation 2016/679 on the arts, in 12 parts", []),
+        ("Art. 17(1)规定", "Article 17"),
+        ("6.4.1的要求", "6.4.1"),
+        ("§ 1.61(a)-2(b)", "§ 1.61(a)-2"),
+        ("Section 5(a)-7", "Section 5"),
+        ("§ 164.502(a)-164.504", "§ 164.502"),
+        *[
+            (text, None)
+            for text in ("Article one party", "Section Tenants", "Article One Hundred", "Regulation 2016/679")
+        ],
     ],
 )
-def test_mentions(text, expected):
-    assert [mention.id.text for mention in mentions(text)] == expected
+def test_an_id_ends_where_other_words_begin(text, expected):
+    assert ((found := id_at(text)) and found.id.text) == expected
 
 
 def test_a_clause_may_be_held_under_another_spelling():
@@ -103,9 +100,7 @@ FRAGMENTS = [
 
 
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.characters(codec="utf-8"), max_size=30).map("".join))
-def test_any_text_gives_ordered_mentions_whose_ids_read_back(text):
-    position = 0
-    for mention in mentions(text):
-        assert position <= mention.start_pos < mention.end_pos <= len(text)
+def test_any_id_in_any_text_reads_back(text):
+    for mention in filter(None, (id_at(text, position) for position in range(len(text)))):
+        assert mention.start_pos < mention.end_pos <= len(text)
         assert canonical(mention.id.text) == mention.id.text
-        position = mention.end_pos

@@ -11,6 +11,7 @@ from streams.documents.view import View
 from streams.errors import NotFound, UsageError
 from streams.records import Box
 from streams.structure.citations.addresses import Address
+from streams.structure.citations.locating import is_in_style
 from streams.structure.citations.typed import Citation, parse
 from streams.structure.provisions.tree import Kind, Provision
 
@@ -93,10 +94,12 @@ async def find(laws: Laws, citation: Citation) -> list[Found]:
     found: list[Found] = []
     in_other_style: list[Found] = []
     count = 0
-    async for doc_id in _candidates(laws, citation):
+    async for doc_id, style in _candidates(laws, citation):
+        if style and (found or len(in_other_style) >= MOST_LAWS) and not is_in_style(citation.addresses[0], style):
+            continue
         structure = await laws.structure(doc_id)
         these = [Found(structure, each) for one in citation.addresses for each in structure.locator.find_all(one)]
-        if these and not citation.law and not structure.locator.is_in_style(citation.addresses[0]):
+        if these and not citation.law and not is_in_style(citation.addresses[0], structure.locator.style):
             in_other_style += these
         elif these and (count := count + 1) > MOST_LAWS and not citation.law:
             laws.view.warn(f"More than {MOST_LAWS} laws have this provision. Name the law to find another.")
@@ -106,17 +109,18 @@ async def find(laws: Laws, citation: Citation) -> list[Found]:
     return found or in_other_style[:MOST_LAWS]
 
 
-async def _candidates(laws: Laws, citation: Citation) -> AsyncIterator[str]:
+async def _candidates(laws: Laws, citation: Citation) -> AsyncIterator[tuple[str, str]]:
+    """Each document, with the style of its clauses where the index tells."""
     if citation.law:
         for doc_id in await laws.named(citation.law):
-            yield doc_id
+            yield doc_id, ""
     elif doc_ids := laws.view.selection.doc_ids:
         for doc_id in sorted(doc_ids):
             if await laws.shown(doc_id):
-                yield doc_id
+                yield doc_id, ""
     elif citation.addresses:
-        async for doc_id in laws.having(citation.addresses[0]):
-            yield doc_id
+        async for listed in laws.having(citation.addresses[0]):
+            yield listed.doc_id, listed.style
 
 
 async def cite(view: View, written: str) -> list[CitedProvision]:

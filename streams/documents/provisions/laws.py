@@ -62,11 +62,11 @@ class Laws:
         entry, found = await self.view.held(doc_id), await self.structure(doc_id)
         return {*known_as(found.run.title, found.run.doc_name, found.names), *entry.details.names()}
 
-    async def having(self, address: Address) -> AsyncIterator[str]:
+    async def having(self, address: Address) -> AsyncIterator[Listed]:
         """The documents that may have a provision."""
         seen = set()
         for head in dict.fromkeys(map(top_key, address.head_keys)):
             async for listed in self.view.services.catalog.laws.having(self.view.scope, head):
                 if listed.doc_id not in seen and await self.counts(listed):
                     seen.add(listed.doc_id)
-                    yield listed.doc_id
+                    yield listed

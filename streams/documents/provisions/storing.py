@@ -13,6 +13,7 @@ from streams.records import Chunk
 from streams.services import Services
 from streams.structure.analysis import Structure
 from streams.structure.citations.addresses import top_key
+from streams.structure.citations.locating import style_of
 from streams.structure.citations.names import known_as
 from streams.structure.provisions.tree import Tree
 from streams.text.spans import boxes
@@ -61,6 +62,7 @@ class StructureWriter:
             run.part_id("structure"),
             known_as(found.title, run.doc_name, found.names),
             {top_key(each.key) for each in (*self._tree.children(None), *found.divisions)},
+            style_of(found.provisions),
             {
                 name: {head: msgspec.msgpack.encode(each) for head, each in heads.items()}
                 for name, heads in cited.items()

@@ -21,14 +21,15 @@ _EMPTY = re.compile(
 )
 _DENIED = re.compile(
     r"(?:\b(?:not(?! (?:only|later|less|more))|never|cannot|no longer|(?:prohibited|forbidden) (?:from|to))|n['’]t)"
-    r"(?:, [^,;]{1,80},)?(?: (?:be|been|to|\w+ly|allowed|permitted|required|\w+,? or|\w+,))* $"
+    r"(?:, [^,;]{1,80},)?(?: (?:be|been|to|an?|\w+ly|allowed|permitted|required|\w+,? or|\w+,))* $"
     r"|^\W*(?:no|neither) [^,;]{1,80} (?:shall|may|must|can|will)(?: be)? $"
-    r"|(?:不[得应能可准]|禁止|严禁|无权)[^，,；;。的]{0,30}$|[不未]$",
+    r"|(?:不[得应能可准]|禁止|严禁|无权)[^，,；;。的]{0,30}$|[不未]$|(?:不是|不属于|并非)$",
     re.IGNORECASE,
 )
 _AFFIRMED = re.compile(
     r"\b(?:shall|must|may|will)(?: be| \w+ly)? $|(?:(?<!不)应当|必须|可以|有权)[^，,；;。不]{0,30}$", re.I
 )
+_STATED = re.compile(r"\b(?:is|are|was|were|has|have|shall|must|may|will)(?: (?:be|been|an?|\w+ly))* $", re.I)
 _WORD = re.compile(rf"[{HAN}]{{2}}|[^\W\d{HAN}]{{3,}}")
 
 
@@ -47,10 +48,25 @@ def added(claim: str, sentence: str) -> str | None:
     return None
 
 
+def _in_words(claim: str) -> str:
+    return re.sub("(?<=[a-z])(?=[A-Z])|_", " ", claim)
+
+
+def contradicted(name: str, holds: bool, sentence: str) -> str | None:
+    """For a class or a boolean. It may follow from other words, so only a sentence that has its own can refute it."""
+    name, sentence = _in_words(name), " ".join(sentence.split())
+    if _NEGATION.search(name) or not (before := _before_the_verb(name, sentence)):
+        return None
+    if holds and all(map(_DENIED.search, before)):
+        return "The quote denies what the record affirms."
+    if not holds and all(map(_STATED.search, before)) and not _NEGATION.search(sentence):
+        return "The quote affirms what the record denies."
+    return None
+
+
 def reversed_in(claim: str, sentence: str) -> str | None:
     """`claim` is a predicate and its object. Where the sentence has the verb, both must deny it, or neither."""
-    sentence = " ".join(sentence.split())
-    claim = re.sub("(?<=[a-z])(?=[A-Z])|_", " ", claim)
+    claim, sentence = _in_words(claim), " ".join(sentence.split())
     before = _before_the_verb(claim, sentence)
     denied = [_DENIED.search(each) is not None for each in before]
     if before and all(denied) and not _NEGATION.search(claim):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from streams.extraction import values
-from streams.text.numerals import CHINESE, SPELLED, value_of
+from streams.text.numerals import CHINESE, ONES, ORDINALS, SPELLED, value_of
 
 _UNITS = {
     "seconds": "seconds?|secs?|秒",
@@ -32,9 +32,8 @@ _UNITS = {
     "times": "times|倍|次",
 }
 _UNIT = f"(?:{'|'.join(_UNITS.values())})(?![a-z])"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _OTHER_WORDS = {"zero": 0, "nil": 0, "once": 1, "twice": 2, "double": 2, "half": 0.5, "半": 0.5, "a": 1, "an": 1}
-_OTHER_WORDS |= {word: number for number, word in enumerate(_ORDINALS, 1)}
+_OTHER_WORDS |= {word: number for number, word in enumerate(ORDINALS, 1)}
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "bn": 10**9, "trillion": 10**12}
 _SCALES |= {"万": 10**4, "亿": 10**8}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -43,10 +42,7 @@ _DATE = re.compile(
     rf"|[\d{CHINESE}]{{4}} ?年 ?[\d{CHINESE}]{{1,2}} ?月 ?[\d{CHINESE}]{{1,3}} ?日"
     r"|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 )
-_WORD = (
-    rf"(?:{SPELLED}|{'|'.join(word for word in _OTHER_WORDS if word.isascii())}|(?:one|two|three|four|five|six|seven"
-    rf"|eight|nine)(?= hundred))"
-)
+_WORD = rf"(?:{SPELLED}|{'|'.join(word for word in _OTHER_WORDS if word.isascii())}|(?:{ONES})(?= hundred))"
 _QUANTITY = re.compile(
     r"(?:(?P<before>[$€£¥]|\b(?:eur|usd|gbp|rmb|cny)|百分之) ?)?"
     rf"(?P<number>\d{{1,3}}(?:[, ]\d{{3}}(?!\d)){{1,6}}(?:\.\d{{1,9}})?|\d{{1,20}}(?:\.\d{{1,20}})?|\b{_WORD}\b"

@@ -5,7 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from streams.catalog.duties import Words
+from msgspec.structs import replace
+
+from streams.catalog.duties import FoundDuty, Words
 from streams.extraction.duties.drafts import trimmed
 from streams.extraction.duties.sentences import Part, Sentence, sentences, without_asides
 from streams.extraction.patterns.prose import Prose, Span
@@ -31,6 +33,13 @@ def _cited(prose: Prose, structure: Structure) -> Iterator[Cited]:
     for each in structure.references:
         if target := own.get(each.target_id or ""):
             yield Cited(prose.position(each.start_pos), prose.position(each.end_pos), target)
+
+
+def in_its_provision(duty: FoundDuty, tree: Tree, at: int | None = None) -> FoundDuty:
+    """With the smallest provision that holds a position, by default its start."""
+    if not (held := tree.holding(duty.start_pos if at is None else at)):
+        return replace(duty, provision_id=None, pinpoint=None, clause_id=None)
+    return replace(duty, provision_id=held.provision_id, pinpoint=held.pinpoint, clause_id=held.clause_id)
 
 
 class Document:

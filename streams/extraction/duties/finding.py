@@ -7,7 +7,7 @@ from streams.catalog.duties import Found, FoundDuty, Penalty, Unread
 from streams.extraction.duties import elsewhere
 from streams.extraction.duties.chinese.grammar import Chinese
 from streams.extraction.duties.deadlines import deadline
-from streams.extraction.duties.document import Document
+from streams.extraction.duties.document import Document, in_its_provision
 from streams.extraction.duties.drafts import Context, Draft, Grammar, IsActor, trimmed
 from streams.extraction.duties.english.grammar import English
 from streams.extraction.duties.lists import LONGEST_SENTENCE, Reader
@@ -20,11 +20,10 @@ _MOST_NOTES = 50
 
 def _duty(document: Document, draft: Draft) -> FoundDuty:
     span, limits = document.words(draft.span), draft.limits
-    provision = next(iter(document.lineage(draft.span[0])), None)
     lead_in, action = draft.lead_in, draft.action
     if action[1] <= action[0]:  # An item that is only a condition.
         lead_in, action = lead_in[:-1], lead_in[-1]
-    return FoundDuty(
+    found = FoundDuty(
         kind=draft.kind,
         modal=document.words(draft.modal),
         party=document.words(draft.party) if draft.party else None,
@@ -35,23 +34,22 @@ def _duty(document: Document, draft: Draft) -> FoundDuty:
         deadlines=tuple(map(deadline, document.each(limits.deadlines))),
         start_pos=span.start_pos,
         end_pos=span.end_pos,
-        provision_id=provision.provision_id if provision else None,
-        pinpoint=provision.pinpoint if provision else None,
-        clause_id=provision.clause_id if provision else None,
     )
+    return in_its_provision(found, document.tree)
 
 
 def _unread(
     document: Document, grammar: Callable[[Span], Grammar], paragraph: list[Sentence], drafts: list[Draft]
 ) -> Iterator[Unread]:
     used = sorted(edge for each in drafts for edge in (each.modal[0], each.span[0]))
-    for sentence in (each for outer in paragraph for each in flattened(outer)):
-        at = bisect_left(used, sentence.start)
-        if (at < len(used) and used[at] < sentence.end) or not (modal := grammar(sentence.span).modal(sentence.span)):
+    sentences = (each for outer in paragraph for each in flattened(outer))
+    for first, end in sorted(span for each in sentences for span in (each.span, each.closing) if span):
+        at = bisect_left(used, first)
+        if (at < len(used) and used[at] < end) or not (modal := grammar((first, end)).modal((first, end))):
             continue
-        start = max(sentence.start, modal[0] - LONGEST_SENTENCE // 2)
-        words = document.words(trimmed(document.text, start, min(sentence.end, start + LONGEST_SENTENCE)))
-        pinpoint = next((each.pinpoint for each in document.lineage(sentence.start)), None)
+        start = max(first, modal[0] - LONGEST_SENTENCE // 2)
+        words = document.words(trimmed(document.text, start, min(end, start + LONGEST_SENTENCE)))
+        pinpoint = next((each.pinpoint for each in document.lineage(first)), None)
         yield Unread(words, document.text[slice(*modal)], pinpoint)
 
 

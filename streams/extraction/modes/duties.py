@@ -11,6 +11,7 @@ from streams.extraction.asking import Question
 from streams.extraction.chunk_extraction import ChunkExtraction, Rejected, required
 from streams.extraction.duties.chinese.clauses import MODAL
 from streams.extraction.duties.deadlines import deadline
+from streams.extraction.duties.document import in_its_provision
 from streams.extraction.duties.english.modals import binds_nobody, modals
 from streams.extraction.evidence import Locator, Span
 from streams.extraction.modes import GROUND_RULES, answer_as, prompt
@@ -81,9 +82,9 @@ def _claimed(extraction: ChunkExtraction, item: Item, tree: Tree) -> FoundDuty:
         texts = filter(None, map(words, given if isinstance(given, list) else [given]))
         return tuple(_located(extraction, within, name[:-1], each) for each in texts)
 
-    party, held = words(item.get("party")), tree.holding(action.start_pos)
+    party = words(item.get("party"))
     is_in_sentence = party and Locator(passage.content[slice(*sentence)]).find(party)
-    return FoundDuty(
+    found = FoundDuty(
         kind=cast(Kind, kind),
         modal=modal,
         party=_located(extraction, sentence if is_in_sentence else (0, sentence[1]), "party", party) if party else None,
@@ -93,11 +94,9 @@ def _claimed(extraction: ChunkExtraction, item: Item, tree: Tree) -> FoundDuty:
         deadlines=tuple(map(deadline, each_of("deadlines", sentence))),
         start_pos=passage.start_pos + sentence[0],
         end_pos=passage.start_pos + sentence[1],
-        provision_id=held.provision_id if held else None,
-        pinpoint=held.pinpoint if held else None,
-        clause_id=held.clause_id if held else None,
         origin="model",
     )
+    return in_its_provision(found, tree, action.start_pos)
 
 
 def _overlap(one: Words, other: Words) -> bool:

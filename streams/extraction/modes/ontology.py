@@ -87,6 +87,7 @@ def _accept(ontology: Ontology, extraction: ChunkExtraction, item: Item) -> None
     if relation is None:
         extraction.check_named(span, [subject], value)
         extraction.check_proper_nouns(subject, is_name=True)
+        extraction.check_holds(span, value)
         extraction.findings.append(Finding(thing, terms.TYPE, _term(_class(ontology, value)), *span))
         return
     typed = [(thing, _class_at(ontology, relation, "domain", words(item.get("subject_class"))))]
@@ -100,6 +101,7 @@ def _accept(ontology: Ontology, extraction: ChunkExtraction, item: Item) -> None
         typed.append((target, kind))
     if (target.datatype or "").endswith("#boolean"):  # Its value is in no words of the text.
         extraction.check_ends(span, subject)
+        extraction.check_holds(span, relation.name, target.value == "true")
     else:
         span = extraction.check_fact(span, subject, relation.name, value)
     extraction.findings.append(Finding(thing, _term(relation), target, *span))

@@ -57,6 +57,9 @@ def _borne(extraction: ChunkExtraction, span: Span, schema: RowSchema, found: di
     for field in texts:
         extraction.check_proper_nouns(found[field.name], is_name=len(found[field.name].split()) <= 3)
         extraction.check_negation(span, found[field.name], is_statement=False)
+    for field in schema.fields:
+        if field.type == "boolean" and field.name in found:
+            extraction.check_holds(span, field.name, found[field.name] == "true")
     counted = [field for field in stated if not (field.enum_values or extraction.is_name(found[field.name]))]
     units = [unit_named(field.name) or shared if field in numbers else None for field in counted]
     return extraction.borne(span, [found[field.name] for field in counted], units)

@@ -8,11 +8,11 @@ from typing import Any
 
 import pymupdf
 
-from streams.errors import BadInput
 from streams.flows import Decoder
 from streams.reading import plain
 from streams.reading.conversion import libreoffice
 from streams.reading.conversion.freezing import frozen
+from streams.reading.options import check_pages
 from streams.reading.pdf.rendering import render
 from streams.records import Box, Line, Page
 from streams.settings import Limits
@@ -25,8 +25,7 @@ def print_pages(
     """Each page with its encoded image. Runs in a parser process."""
     pdf = libreoffice.convert(converter, frozen(plain.bytes_of(content), ending).content, ending, "pdf", limits)
     with pymupdf.open(stream=pdf, filetype="pdf") as document:
-        if (count := document.page_count) > limits.pages:
-            raise BadInput(f"The file has {count:,} pages, over the limit of {limits.pages:,} (limits.pages).")
+        check_pages(document.page_count, limits)
         for page in document:
             yield printed_page(page), render(page.get_displaylist(), options.dpi, limits).encode(options)
 

@@ -13,14 +13,23 @@ from pptx.shapes.group import GroupShape
 from streams.reading.draft import Draft
 from streams.reading.list_labels import BULLET, COUNTINGS, bullet
 from streams.reading.notices import COMMENTS, HIDDEN
-from streams.reading.office.objects import CHART, DIAGRAM, A, choose_alternatives, drawn_lines, write_object
+from streams.reading.office.backdrops import Backdrops, P
+from streams.reading.office.objects import (
+    CHART,
+    DIAGRAM,
+    UNKNOWN,
+    A,
+    Backdrop,
+    choose_alternatives,
+    drawn_lines,
+    write_object,
+)
 from streams.reading.office.package import Package, R, opened
 from streams.reading.options import DEFAULT, Options
-from streams.reading.runs import Run, has_text
+from streams.reading.runs import Run, flattened, has_text
 from streams.settings import Limits
 from streams.text.body import Body
 
-_P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 _FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE)
 _COUNTINGS = {"alphaLc": "lower-doubled", "alphaUc": "upper-doubled", "romanLc": "lower-roman"}
 _COUNTINGS |= {"romanUc": "upper-roman", "circleNum": "circled-decimal", "ea1": "cjk-ideographic"}
@@ -42,7 +51,7 @@ class _Deck:
         deck = Presentation(package.file)
         self._size = (deck.slide_width, deck.slide_height)
         relations = package.relations(package.main_part())
-        for number, (slide, entry) in enumerate(zip(deck.slides, deck.element.iter(f"{_P}sldId"), strict=True), 1):
+        for number, (slide, entry) in enumerate(zip(deck.slides, deck.element.iter(f"{P}sldId"), strict=True), 1):
             self.draft.place, self._part = f"slide {number}", relations[entry.get(f"{R}id")].part
             if slide.element.get("show") in ("0", "false"):
                 self.draft.note(HIDDEN)
@@ -51,8 +60,12 @@ class _Deck:
 
     def _slide(self, slide: Any) -> None:
         choose_alternatives(slide.element)
+        self._backdrops = Backdrops(slide, self._package)
         if (title := slide.shapes.title) is not None and title.has_text_frame:
-            self.draft.paragraph(self._flat(title.element, HIDDEN if self._is_unseen(title, True) else None), level=1)
+            left_out = HIDDEN if self._is_unseen(title, True) else None
+            self.draft.paragraph(
+                flattened(self._lines(title.element, left_out, self._backdrops.behind(title))), level=1
+            )
         self._shapes([shape for shape in slide.shapes if shape != title], on_slide=True)
         if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder) is not None:
             self._text(notes.element)
@@ -61,7 +74,7 @@ class _Deck:
 
     def _is_unseen(self, shape: Any, on_slide: bool) -> bool:
         """Hidden, or parked beside the slide. Within a group, places count in the group's own units."""
-        if any(each.get("hidden") in ("1", "true") for each in shape.element.iterfind(f"*/{_P}cNvPr")):
+        if any(each.get("hidden") in ("1", "true") for each in shape.element.iterfind(f"*/{P}cNvPr")):
             return True
         spans = [(shape.left, shape.width, self._size[0]), (shape.top, shape.height, self._size[1])]
         return on_slide and any(None not in span and (span[0] >= span[2] or span[0] + span[1] < 0) for span in spans)
@@ -74,22 +87,22 @@ class _Deck:
                 self._shapes(shape.shapes, on_slide=False)
             elif getattr(shape, "has_table", False):
                 self.draft.table(self._grid(shape.element))
-            elif (found := next(shape.element.iter(CHART, DIAGRAM, f"{_P}oleObj"), None)) is not None:
+            elif (found := next(shape.element.iter(CHART, DIAGRAM, f"{P}oleObj"), None)) is not None:
                 write_object(found, self._package, self._part, self.draft, self._limits, self._options)
             elif shape.has_text_frame and not (shape.is_placeholder and shape.placeholder_format.type in _FURNITURE):
-                self._text(shape.element)
+                self._text(shape.element, self._backdrops.behind(shape) if on_slide else UNKNOWN)
 
-    def _text(self, shape: Element) -> None:
-        for line in self._lines(shape):
+    def _text(self, shape: Element, behind: Backdrop = UNKNOWN) -> None:
+        for line in self._lines(shape, None, behind):
             self.draft.paragraph(line)
 
     def _flat(self, shape: Element, left_out: str | None = None) -> list[Run]:
-        return [run for line in self._lines(shape, left_out) for run in (*line, Run(" "))]
+        return flattened(self._lines(shape, left_out))
 
-    def _lines(self, shape: Element, left_out: str | None = None) -> Iterator[list[Run]]:
+    def _lines(self, shape: Element, left_out: str | None, behind: Backdrop = UNKNOWN) -> Iterator[list[Run]]:
         counts: dict[int, tuple[tuple[str, str], int]] = {}
         for paragraph in shape.iter(f"{A}p"):
-            first, *others = drawn_lines(paragraph, self.draft, left_out)
+            first, *others = drawn_lines(paragraph, self.draft, left_out, behind)
             label = _label(paragraph, counts) if any(run.text.strip() for run in first) else ""
             yield from ([Run(f"{label} "), *first] if has_text(first) else first, *others)
 

@@ -9,12 +9,14 @@ from streams.reading.layout.edges import ZONE
 from streams.reading.layout.printed import Piece
 from streams.reading.pdf import strokes
 from streams.reading.pdf.characters import Characters, Raw
-from streams.reading.pdf.ticks import TickField, tick_boxes
+from streams.reading.pdf.ticks import TickField, has_lone_field, tick_boxes
 from streams.reading.pdf.visibility import Pictures, unseen
 
 BLACK_BAR = "█"
 BLACKED_OUT = f"Blacked-out text was left out, and stands as {BLACK_BAR}."
 NOT_SHOWN = "The text is in the file, but the page shows none of it."
+MANY_STROKES = "Among so many drawn lines, strikes and fraction bars were not looked for."
+LONE_TICK = "A tick box with no words beside it was not read."
 RIM = 0.06
 """The share of the page's width, at each side, in which no text of the body stands."""
 
@@ -28,7 +30,10 @@ class Edits:
         self.notices: list[str] = []
         if not chars.text:
             return
-        level = strokes.level_strokes(chars)
+        if len(level := strokes.level_strokes(chars)) > strokes.MOST_STROKES:
+            level = []
+            self.notices.append(MANY_STROKES)
+        self.notices += [LONE_TICK] * has_lone_field(chars, fields)
         for own, piece in (*strokes.fractions(chars, level), *tick_boxes(chars, fields)):
             self._blank(own)
             self.added.append(piece)

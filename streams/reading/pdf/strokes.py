@@ -35,7 +35,7 @@ def level_strokes(chars: Characters) -> list[Stroke]:
             found[-1] = found[-1]._replace(x1=max(high, found[-1].x1))
         else:
             found.append(Stroke(low, high, y, thickness))
-    return found if len(found) <= MOST_STROKES else []
+    return found
 
 
 def struck(chars: Characters, strokes: list[Stroke]) -> Iterator[np.ndarray]:

@@ -26,7 +26,7 @@ class TickField(NamedTuple):
 
 def tick_boxes(chars: Characters, fields: Sequence[TickField]) -> Iterator[tuple[np.ndarray, Piece]]:
     """The characters that draw each box or its tick, and the sign that stands for both."""
-    places = into(chars.frame, np.array([field.place for field in fields], float))
+    places = _places(chars, fields)
     for box, field in zip(places, fields, strict=True):
         if (label := _label(chars, box, chars.frame.width)) is not None:
             marks = np.array([index for index in chars.within(*box) if _is_mark(chars, index)], int)
@@ -43,6 +43,15 @@ def tick_boxes(chars: Characters, fields: Sequence[TickField]) -> Iterator[tuple
         if pixels.max() > 180:  # A square that is filled in is a key to a chart.
             taken.append(box)
             yield inside, _sign(chars, box, bool(len(inside) or np.ptp(pixels) > 80), label)
+
+
+def has_lone_field(chars: Characters, fields: Sequence[TickField]) -> bool:
+    """Such a field has no line of text to stand in."""
+    return any(_label(chars, box, chars.frame.width) is None for box in _places(chars, fields))
+
+
+def _places(chars: Characters, fields: Sequence[TickField]) -> np.ndarray:
+    return into(chars.frame, np.array([field.place for field in fields], float))
 
 
 def _squares(chars: Characters) -> list[np.ndarray]:

@@ -6,6 +6,21 @@ from streams.structure.citations.addresses import Address, top_key
 from streams.structure.clause_ids import TIAO
 from streams.structure.provisions.tree import Provision, Tree
 
+_OTHER = "other"
+
+
+def style_of(provisions: Sequence[Provision]) -> str:
+    """What a law calls its clauses, as far as that tells a citation of it from one of another law."""
+    first = next((each.pinpoint for each in provisions if each.kind == "clause"), "")
+    return TIAO if first.startswith("第") else "article" if first.startswith("Art") else _OTHER
+
+
+def is_in_style(address: Address, style: str) -> bool:
+    """Whether such a law's clauses are called as the address calls them. "Article 5" may still mean 第五条."""
+    if not address.word or not address.is_clause:
+        return True
+    return style == (address.word if address.word in (TIAO, "article") else _OTHER)
+
 
 class Locator:
     def __init__(self, provisions: Sequence[Provision], divisions: Sequence[Provision]) -> None:
@@ -13,10 +28,9 @@ class Locator:
         self._by_key: dict[str, list[Provision]] = {}
         for each in (*provisions, *divisions):
             self._by_key.setdefault(each.key, []).append(each)
-        first = next((each.pinpoint for each in provisions if each.kind == "clause"), "")
         self._tops = {top_key(each.key) for each in self.tree.children(None)}
-        self._is_chinese = first.startswith("第")
-        self.has_articles = first.startswith(("Art", "第"))
+        self.style = style_of(provisions)
+        self.has_articles = self.style != _OTHER
         """Then a "Section" is a heading, and no clause."""
 
     def find(self, address: Address, near: int | None = None) -> Provision | None:
@@ -43,12 +57,6 @@ class Locator:
     def has_top(self, address: Address) -> bool:
         """Whether it has anything under the address's first number, as under 164 of § 164.512."""
         return top_key(address.head_key) in self._tops
-
-    def is_in_style(self, address: Address) -> bool:
-        """Whether its clauses are called as the address calls them. "Article 5" may still mean 第五条."""
-        if not address.word or not address.is_clause:
-            return True
-        return (address.word == TIAO) == self._is_chinese and (address.word in (TIAO, "article")) == self.has_articles
 
     def below(self, parent: Provision, parts: Sequence[str]) -> Provision | None:
         found = [each for each in self._below(parent.key, parts) if parent.start_pos <= each.start_pos < parent.end_pos]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from streams.structure.clause_ids import GAP
 from streams.structure.clauses.openings import Opening, Place, line_end
 from streams.structure.wording import is_contents_entry, is_title
-from streams.text.numerals import CHINESE, ROMAN, SPELLED
+from streams.text.numerals import CHINESE, ORDINALS, ROMAN, SPELLED
 
 ANNEX = "annex"
 INSERT = "insert"
@@ -30,7 +30,7 @@ _RANKS = {
 _LOWEST = 5
 _SAME_KIND = str.maketrans("編節则則", "编节编编")  # 总则 and 附则 without a number stand beside 编.
 _WORDS = "|".join(kind for kind in _RANKS if kind.isascii() and kind != ANNEX)
-_ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
+_ORDINAL = "|".join(ORDINALS)
 _ANNEXES = "annex(?:ure|e|o)?|appendix|schedule|exhibit|attachment|anhang|anlage"
 _SHOULDER = r"(?= [\[(]?(?:ss?\.|[Ss]ections?|[Rr]egulations?|[Aa]rticles?|[Ss]ee \w+) ?\d[^\n]{0,30}$)"
 """A schedule may name the section that brings it in."""

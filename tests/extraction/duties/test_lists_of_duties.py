@@ -82,6 +82,14 @@ def test_recitals_give_no_duties():
     assert duties(text) == ["The keeper | must | sign"]
 
 
+def test_words_that_close_a_list_and_give_no_duty_are_listed():
+    listed = "Article 1\nWhere a keeper:\n(a) counts boxes; or\n(b) lights a lamp,\n"
+    assert [each.sentence.text for each in register(f"{listed}this Act shall apply.").unread] == [
+        "this Act shall apply"
+    ]
+    assert register(f"{listed}the keeper shall sign.").unread == []
+
+
 PIECES = [
     *"（）()，。；：:;,.— \n\n\t*\u00ad",
     *[

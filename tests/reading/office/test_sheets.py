@@ -11,6 +11,7 @@ from openpyxl.utils.datetime import CALENDAR_WINDOWS_1900 as EPOCH
 from benchmarks.accuracy import body_of
 from streams.errors import BadInput
 from streams.reading.notices import COMMENTS, HIDDEN, STRUCK
+from streams.reading.office.objects import A
 from streams.reading.office.sheets import workbook
 from streams.reading.office.sheets.cells import UNSAVED, S
 from streams.reading.office.sheets.number_formats import BUILT_IN, shown_number
@@ -23,6 +24,20 @@ def sheet_of(*rows):
     for row in rows:
         sheet.append(row)
     return sheet
+
+
+def book_of(rows, shared, parts):
+    namespaces = f'xmlns="{S[1:-1]}" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
+    return zipped(
+        {
+            "_rels/.rels": relations({"officeDocument": "xl/book.xml"}),
+            "xl/_rels/book.xml.rels": relations({"worksheet": "one.xml", "sharedStrings": "strings.xml"}),
+            "xl/book.xml": f'<workbook {namespaces}><sheets><sheet name="A" r:id="worksheet"/></sheets></workbook>',
+            "xl/one.xml": f"<worksheet {namespaces}><sheetData>{rows}</sheetData></worksheet>",
+            "xl/strings.xml": f"<sst {namespaces}><si><t>{shared}</t></si></sst>",
+            **parts,
+        }
+    )
 
 
 def read(sheet):
@@ -103,18 +118,27 @@ def test_a_cells_fonts_count():
     )
 
 
-def test_a_shared_string_counts_each_time_that_it_is_used():
-    namespaces = f'xmlns="{S[1:-1]}" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
-    rows = '<row><c t="s"><v>0</v></c></row>' * 200
-    content = zipped(
-        {
-            "_rels/.rels": relations({"officeDocument": "xl/book.xml"}),
-            "xl/_rels/book.xml.rels": relations({"worksheet": "one.xml", "sharedStrings": "strings.xml"}),
-            "xl/book.xml": f'<workbook {namespaces}><sheets><sheet name="A" r:id="worksheet"/></sheets></workbook>',
-            "xl/one.xml": f"<worksheet {namespaces}><sheetData>{rows}</sheetData></worksheet>",
-            "xl/strings.xml": f"<sst {namespaces}><si><t>{'x' * 1000}</t></si></sst>",
-        }
+def test_tiny_letters_stay_out():
+    sheet = sheet_of(["seen", "unseen"])
+    sheet["B1"].font = Font(size=1)
+    assert read(sheet) == ("seen", [f"Sheet “Sheet”, cell B1: {HIDDEN}"])
+
+
+def test_a_hidden_text_box_stays_out():
+    shapes = "".join(
+        f'<sp><nvSpPr><cNvPr hidden="{hidden}"/></nvSpPr><txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></txBody></sp>'
+        for hidden, text in enumerate(("seen", "unseen"))
     )
+    parts = {
+        "xl/_rels/one.xml.rels": relations({"drawing": "drawing.xml"}),
+        "xl/drawing.xml": f'<wsDr xmlns:a="{A[1:-1]}">{shapes}</wsDr>',
+    }
+    body = workbook.read(book_of("", "", parts), Limits())
+    assert (body.text, body.warnings) == ("seen", [f"Sheet “A”: {HIDDEN}"])
+
+
+def test_a_shared_string_counts_each_time_that_it_is_used():
+    content = book_of('<row><c t="s"><v>0</v></c></row>' * 200, "x" * 1000, {})
     assert workbook.read(content, Limits()).text.count("x") == 200_000
     with pytest.raises(BadInput, match=r"more than 100,000 characters of text \(limits.text_characters\)"):
         workbook.read(content, Limits(text_characters=100_000))

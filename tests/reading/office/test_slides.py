@@ -1,5 +1,8 @@
 import pptx
 from lxml.etree import SubElement
+from pptx.dml.color import RGBColor
+from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.util import Pt
 
 from benchmarks.accuracy import body_of
 from streams.reading.notices import HIDDEN, STRUCK
@@ -27,3 +30,25 @@ def test_a_slide_reads_as_it_is_shown():
     body = body_of("a.pptx", saved(deck))
     assert body.text == "65 m²\n(a) lamps\n(b) bells\nRaft | 9\nBarge | 9"
     assert body.warnings == [f"Slide 1: {STRUCK}", f"Slide 1; slide 2: {HIDDEN}"]
+
+
+def test_letters_that_do_not_show_stay_out():
+    deck, white, navy = pptx.Presentation(), RGBColor(255, 255, 255), RGBColor(0, 0, 128)
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+
+    def box(text, colour=None):
+        shape = shapes.add_textbox(0, 1000 * len(shapes), 100, 100)
+        (run := shape.text_frame.paragraphs[0].add_run()).text = text
+        if colour:
+            run.font.color.rgb = colour
+        return shape, run.font
+
+    box("tiny")[1].size = Pt(1)
+    box("white", white)
+    box("as the theme")[1].color.theme_color = MSO_THEME_COLOR.BACKGROUND_1
+    for text, colour in (("white on navy", white), ("navy on navy", navy)):
+        (fill := box(text, colour)[0].fill).solid()
+        fill.fore_color.rgb = navy
+    shapes.add_shape(1, 0, box("white over a shape", white)[0].top, 100, 100)
+    body = body_of("a.pptx", saved(deck))
+    assert (body.text, body.warnings) == ("white on navy\nwhite over a shape", [f"Slide 1: {HIDDEN}"])

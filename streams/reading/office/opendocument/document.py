@@ -17,7 +17,7 @@ from streams.reading.office.objects import UNREAD_OBJECT
 from streams.reading.office.opendocument.styles import DRAW, OFFICE, TABLE, TEXT, Count, Properties, Styles
 from streams.reading.office.package import DC, Package, opened
 from streams.reading.options import DEFAULT, Options
-from streams.reading.runs import Run, Shift, has_text
+from streams.reading.runs import Run, Shift, flattened, has_text
 from streams.settings import Limits
 from streams.text.body import Body
 
@@ -222,7 +222,7 @@ class _Reader:
 
     def _flat(self, cell: Element, outer: Properties) -> str:
         runs: list[Run] = []
-        self._write = lambda line, level: runs.extend([*line, Run(" ")])
+        self._write = lambda line, level: runs.extend(flattened([line]))
         self._blocks(cell, outer)
         self._write = self.draft.paragraph
         return self.draft.cell(runs)

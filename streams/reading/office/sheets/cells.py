@@ -19,6 +19,8 @@ ON = ("1", "true")
 UNSAVED = "A formula has no saved value, so its cell is empty. Open the workbook and save it again."
 
 _SHIFTS: dict[str | None, Shift] = {"superscript": "raised", "subscript": "lowered"}
+_TINY = 2
+"""In points."""
 _WHITE = {("rgb", "FFFFFF"), ("theme", "0"), ("indexed", "1"), ("indexed", "9")}
 
 
@@ -27,6 +29,7 @@ class _Font(NamedTuple):
     shift: Shift | None = None
     struck: bool = False
     colour: tuple[str, str] | None = None
+    tiny: bool = False
 
 
 class _Format(NamedTuple):
@@ -50,7 +53,8 @@ def _colour(element: Element | None) -> tuple[str, str] | None:
 def _font(element: Element) -> _Font:
     values = {each.tag.removeprefix(S): each.get("val", "1") for each in element}
     name, shift = values.get("name") or values.get("rFont", ""), _SHIFTS.get(values.get("vertAlign"))
-    return _Font(name, shift, values.get("strike") in ON, _colour(element.find(f"{S}color")))
+    is_tiny = 0 < float(values.get("sz", 0)) <= _TINY
+    return _Font(name, shift, values.get("strike") in ON, _colour(element.find(f"{S}color")), is_tiny)
 
 
 def _fill(element: Element) -> tuple[str, str] | None:
@@ -137,5 +141,5 @@ class Cells:
 
     def _run(self, text: str, font: _Font, look: _Format, may_be_painted: bool) -> Run:
         behind = look.fill or (None if may_be_painted else ("rgb", "FFFFFF"))
-        left_out = HIDDEN if behind and font.colour == behind else STRUCK if font.struck else None
+        left_out = HIDDEN if font.tiny or (behind and font.colour == behind) else STRUCK if font.struck else None
         return Run(self._draft.signs(text, font.name), shift=font.shift, left_out=left_out)

@@ -15,6 +15,7 @@ from streams.reading.office.objects import (
     A,
     choose_alternatives,
     drawn_lines,
+    is_in_hidden_shape,
     write_object,
 )
 from streams.reading.office.package import Package, R, check_dialect, opened
@@ -91,7 +92,7 @@ class _Sheet:
             for each in drawing.iter(f"{A}p", CHART, DIAGRAM):
                 if each.tag != f"{A}p":
                     write_object(each, package, part, draft, limits, options)
-                for line in drawn_lines(each, draft):
+                for line in drawn_lines(each, draft, HIDDEN if is_in_hidden_shape(each) else None):
                     draft.paragraph(line)
 
     def _read_row(self, row: Element, number: int) -> None:

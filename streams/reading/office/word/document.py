@@ -8,13 +8,14 @@ from lxml.etree import _Element as Element
 
 from streams.reading import attachments
 from streams.reading.draft import MOST_CELL_PARAGRAPHS, Draft
-from streams.reading.office.objects import UNREAD_OBJECT, write_object
+from streams.reading.notices import HIDDEN
+from streams.reading.office.objects import UNREAD_OBJECT, is_in_hidden_shape, write_object
 from streams.reading.office.package import Package, R, check_dialect, opened
 from streams.reading.office.word.numbering import Numbering
 from streams.reading.office.word.paragraphs import BOX, NOTES, Paragraphs, within
 from streams.reading.office.word.styles import Styles, W, value
 from streams.reading.options import DEFAULT, Options
-from streams.reading.runs import Run
+from streams.reading.runs import Run, flattened
 from streams.settings import Limits
 from streams.text.body import Body
 
@@ -59,7 +60,7 @@ class _Reader:
                 lines, asides, runs_on = self._paragraphs.read(block)
                 lines[0][:0] = carried
                 if level := self._styles.heading_level(block):
-                    lines = [[run for line in lines for run in (*line, Run(" "))]]
+                    lines = [flattened(lines)]
                 carried = lines.pop() if runs_on and not asides and not level else []
                 for line in lines:
                     self.draft.paragraph(line, level)
@@ -69,6 +70,9 @@ class _Reader:
 
     def _holder(self, aside: Element) -> Element | None:
         """What holds the paragraphs of a text box or a note."""
+        if aside.tag == BOX and is_in_hidden_shape(aside):
+            self.draft.note(HIDDEN)
+            return None
         return aside if aside.tag == BOX else self._notes.pop((aside.tag, aside.get(f"{W}id")), None)
 
     def _aside(self, aside: Element) -> None:
@@ -91,7 +95,7 @@ class _Reader:
                 self._after_table.append(block)
             elif len(block):
                 lines, asides, _ = self._paragraphs.read(block)
-                yield from (run for line in lines for run in (*line, Run(" ")))
+                yield from flattened(lines)
                 for aside in asides:
                     if aside.tag != BOX and aside.tag not in NOTES:
                         self._after_table.append(aside)
