@@ -1,31 +1,34 @@
-"""Counts the catalog's calls, and the bytes on the topics, for one generated PDF.
+"""Counts a worker's calls to the catalog, and the bytes on the topics, for each of some files.
 
-    python -m benchmarks.catalog [PAGES...]
+    python -m benchmarks.catalog [FILE...]
 
-The stages run in this process, on the Cassandra of `make up`: how many calls are shared depends on their latency.
+The default is a page and the GDPR. The worker runs in this process, on the servers of `make up`.
 """
 
 import asyncio
 import sys
 import tempfile
-import uuid
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import pymupdf
-
+from benchmarks.ingest import FILES
+from benchmarks.measure import corpus
+from scripts.servers import Cluster
 from streams import codec
 from streams.documents.sources import Upload
 from streams.engine.messages import Message
+from streams.engine.tasks import alongside
 from streams.pipeline import open_pipeline
 from streams.records import DocumentEvent, Scope
-from streams.settings import Settings
 from streams.stores.cassandra.tables import CassandraTables
 from streams.stores.tables import Table
+from streams.topology import STAGES
+from tests.support.cluster import clear
+from tests.support.documents import pdf
+from tests.support.workers import Site
 
-KEYSPACE = "pagetrail_catalog_benchmark"
 calls = Counter[tuple[str, str]]()
 
 
@@ -39,52 +42,54 @@ def _count(method: str) -> None:
     setattr(CassandraTables, method, counted)
 
 
-def _law(pages: int) -> bytes:
-    document = pymupdf.open()
-    for number in range(1, 2 * pages + 1):
-        page = document.new_page() if number % 2 else document[-1]
-        duty = f"The keeper of lamp {number} shall record each repair within {number + 2} days."
-        page.insert_text((72, 450 - number % 2 * 300), f"Article {number}\n{duty}", fontsize=11)
-    return document.tobytes()
+def _report(sent: Counter[str]) -> None:
+    for label, methods in (("reads", ("get", "scan")), ("writes", ("put",)), ("compare-and-sets", ("swap",))):
+        tables = sum((Counter({table: count}) for (each, table), count in calls.items() if each in methods), Counter())
+        print(f"  {tables.total():,} {label}: {dict(tables.most_common(6))}")
+    print(f"  {sent.total():,} bytes: {dict(sent.most_common(4))}")
 
 
-async def _measure(settings: Settings, sizes: list[int]) -> None:
-    sent, ended = Counter[str](), asyncio.Event()
-    async with open_pipeline(settings) as pipeline, pipeline.processing():
+async def _measure(site: Site, files: dict[str, bytes]) -> None:
+    sent, ended = Counter[str](), asyncio.Queue[DocumentEvent]()
+    async with open_pipeline(site.settings) as pipeline:
         send = pipeline.runner.send
 
         async def weighed(messages: Sequence[Message]) -> None:
+            await send(messages)
             for message in messages:
                 sent[message.topic] += len(message.value)
                 event = codec.decode(message.value) if message.topic == "document-events" else None
                 if isinstance(event, DocumentEvent) and event.state not in ("queued", "processing"):
-                    ended.set()
-            await send(messages)
+                    ended.put_nowait(event)
 
         pipeline.runner.send = weighed  # type: ignore[method-assign]
-        for pages in sizes:
-            scope, content = Scope(collection=f"of{pages}"), _law(pages)
-            flow = await pipeline.flow(scope, None)
-            calls.clear()
-            sent.clear()
-            ended.clear()
-            started = await pipeline.ingest(scope, Upload("law.pdf", content), flow, None)
-            await ended.wait()  # Asking for the status would be counted too.
-            counted = calls.copy()
-            status = await pipeline.wait(scope, started.doc_id)
-            print(f"{pages} pages, {len(content):,} bytes, {status.chunks} chunks, {status.state}")
-            for method in ("get", "scan", "put", "swap"):
-                tables = Counter({table: count for (each, table), count in counted.items() if each == method})
-                print(f"  {method:5}{tables.total():6}  {dict(tables.most_common(4))}")
-            print(f"  bytes {sent.total():,}, on document-load {sent['document-load']:,}")
-    async with open_pipeline(settings) as pipeline:
-        await pipeline.services.stores.cassandra.execute(f"DROP KEYSPACE {KEYSPACE}")
+        async with alongside([pipeline.work(STAGES)]):
+            await site.staffed()
+            flow = await pipeline.flow(Scope())
+            for name, content in ({"warm-up.pdf": pdf("Article 1\nA keeper may rest.")} | files).items():
+                calls.clear()
+                sent.clear()
+                await pipeline.ingest(Scope(), Upload(name, content), flow)
+                event = await ended.get()  # Asking for the status would be counted too.
+                if name in files:
+                    print(f"{name}: {event.state}, {len(content):,} bytes, {event.pages} pages, {event.chunks} chunks")
+                    _report(sent)
+
+
+async def main(paths: list[Path]) -> None:
+    page = {} if paths else {"page.pdf": pdf("Article 1\nThe keeper shall record each repair within two days.")}
+    files = page | {path.name: path.read_bytes() for path in paths or [corpus() / "pdf" / FILES[0]]}
+    started = (cluster := Cluster()).up("kafka", "cassandra", "s3", "milvus")
+    try:
+        with tempfile.TemporaryDirectory() as folder, Site(cluster.ports, Path(folder), quick=False) as site:
+            await _measure(site, files)
+    finally:
+        await clear(cluster)
+        for server in started:
+            server.stop()
 
 
 if __name__ == "__main__":
     for name in ("get", "scan", "put", "swap"):
         _count(name)
-    with tempfile.TemporaryDirectory() as home:
-        cassandra = {"keyspace": KEYSPACE, "prefix": uuid.uuid4().hex}
-        given = {"home": Path(home), "stores": {"database": "cassandra"}, "cassandra": cassandra}
-        asyncio.run(_measure(Settings.model_validate(given), [*map(int, sys.argv[1:])] or [1, 64]))
+    asyncio.run(main([*map(Path, sys.argv[1:])]))

@@ -1,12 +1,16 @@
 """Figures on the servers of `make up`. Name some of `ingest`, `delay`, `extraction` and `scaling` to run only those."""
 
 import asyncio
+import os
 import statistics
 import sys
 import tempfile
 import threading
 import time
+from collections import Counter
 from pathlib import Path
+
+import psutil
 
 from benchmarks.ingest import FILES
 from benchmarks.measure import PAGETRAIL, corpus, measure
@@ -18,6 +22,7 @@ from tests.support.documents import SCOPE, pdf
 from tests.support.model_server import MODEL, ModelServer, one_fact
 from tests.support.workers import Site, drained, eventually, produce
 
+SERVERS = ("kafka", "cassandra", "s3", "milvus")
 DELAYS = 15
 ANSWER_SECONDS = 0.5
 CLAUSES_A_FILE = 80
@@ -28,17 +33,34 @@ def _site(folder: Path, **changes: object) -> Site:
     return Site(Ports(), Path(tempfile.mkdtemp(dir=folder)), quick=False, **changes)
 
 
+def _busy_seconds(processes: dict[str, psutil.Process]) -> Counter[str]:
+    """The CPU time so far of each, with its children."""
+    busy = Counter[str]()
+    for name, process in processes.items():
+        busy[name] = sum(sum(each.cpu_times()[:4]) for each in (process, *process.children(recursive=True)))
+    return busy
+
+
+def _servers() -> dict[str, psutil.Process]:
+    listening = {each.laddr.port: each.pid for each in psutil.net_connections() if each.status == "LISTEN"}
+    return {name: psutil.Process(listening[getattr(Ports(), name)]) for name in SERVERS}
+
+
 async def ingest(folder: Path) -> None:
     files = [corpus() / "pdf" / name for name in FILES]
     command = [*PAGETRAIL, "ingest", "--flow", "search-only"]
-    embedded = measure([*command, *files], folder / "embedded").seconds
     with _site(folder) as site:
-        site.worker()
+        watched = _servers() | {"worker": psutil.Process(site.worker().process.pid)}
         await site.staffed()
         on_kafka = ["env", f"PAGETRAIL_CONFIG={site.file}", *command]
         measure([*on_kafka, "--collection", "warm-up", *files], folder / "kafka")
+        before = _busy_seconds(watched)
         seconds = measure([*on_kafka, *files], folder / "kafka").seconds
+        busy = _busy_seconds(watched) - before
+    embedded = measure([*command, *files], folder / "embedded").seconds
     print(f"ingest: {embedded:.1f} s embedded, {seconds:.1f} s on Kafka, {embedded / seconds:.0%} of the embedded rate")
+    share = sum(busy[name] for name in SERVERS) / seconds / len(os.sched_getaffinity(0))
+    print(f"  the servers take {share:.0%} of the cores. CPU seconds:", *(f"{k} {v:.1f}" for k, v in busy.items()))
 
 
 async def delay(folder: Path) -> None:
@@ -93,7 +115,7 @@ async def scaling(folder: Path) -> None:
 async def main(names: list[str]) -> None:
     parts = {part.__name__: part for part in (ingest, delay, extraction, scaling)}
     cluster = Cluster()
-    started = cluster.up("kafka", "cassandra", "s3", "milvus")
+    started = cluster.up(*SERVERS)
     try:
         with tempfile.TemporaryDirectory() as folder:
             for name in names or parts:

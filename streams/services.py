@@ -45,6 +45,14 @@ class Services:
         return Catalog(self.stores.tables)
 
     @cached_property
+    def trusted_seconds(self) -> float:
+        """For how long a read of a run that is under way may stand in for a new one. SQLite is cheap to ask again.
+
+        What is written meanwhile for a run that has gone is there before the sweep's second visit.
+        """
+        return 0 if self.stores.chosen.database == "sqlite" else min(1, self.settings.upkeep.grace_seconds / 2)
+
+    @cached_property
     def shares(self) -> Shares:
         """The embedded runner puts its own here."""
         return Shares(self.stores.tables)

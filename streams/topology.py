@@ -43,8 +43,8 @@ class Stage:
     """The store that it fills."""
     ends: Callable[[Flow], Branches] = lambda flow: ()
     """The branches of a flow whose receipts it leaves, one for each chunk."""
-    concurrency: Callable[[Settings], int] = lambda settings: 8
-    """How many records one process works on at once."""
+    concurrency: Callable[[Settings], int] = lambda settings: 32
+    """How many records one process works on at once. Writers mostly wait, to share a write or a settling."""
     ordered: bool = False
     """Records with one key take turns."""
     forget: Callable[[Any, Services], list[r.Record]] = lambda record, services: []
@@ -53,6 +53,10 @@ class Stage:
     @property
     def topics(self) -> tuple[str, ...]:
         return tuple(TOPICS[kind] for kind in self.reads)
+
+
+def _eight(settings: Settings) -> int:
+    return 8
 
 
 def _with_facts(branch: str) -> Callable[[Flow], Branches]:
@@ -64,7 +68,15 @@ def _by_schema(branch: Callable[[str], str]) -> Callable[[Flow], Branches]:
 
 
 STAGES = [
-    Stage("librarian", librarian.admit, (r.Submission,), (r.Document, r.TextDocument), "catalog", ordered=True),
+    Stage(
+        "librarian",
+        librarian.admit,
+        (r.Submission,),
+        (r.Document, r.TextDocument),
+        "catalog",
+        concurrency=_eight,
+        ordered=True,
+    ),
     Stage(
         "decoder",
         decoder.decode,
@@ -83,7 +95,7 @@ STAGES = [
         ordered=True,
         forget=chunker.forget,
     ),
-    Stage("embedder", embedder.embed_chunk, (r.Chunk,), (r.DocumentEmbeddings,)),
+    Stage("embedder", embedder.embed_chunk, (r.Chunk,), (r.DocumentEmbeddings,), concurrency=_eight),
     Stage("vector-writer", writers.write_chunks, (r.DocumentEmbeddings,), (), "vectors", lambda flow: (SEARCHABLE,)),
     Stage(
         "extractor",
@@ -94,10 +106,10 @@ STAGES = [
         concurrency=lambda settings: 2 * settings.llm.concurrency,
     ),
     Stage("triple-writer", writers.write_triples, (r.Triples,), (), "graph", _with_facts("triples")),
-    Stage("entity-embedder", embedder.embed_entities, (r.EntityContexts,), (r.GraphEmbeddings,)),
+    Stage("entity-embedder", embedder.embed_entities, (r.EntityContexts,), (r.GraphEmbeddings,), concurrency=_eight),
     Stage("entity-writer", writers.write_entities, (r.GraphEmbeddings,), (), "vectors", _with_facts("entities")),
     Stage("row-writer", rows.write_rows, (r.Rows,), (), "rows", _by_schema(rows_branch)),
-    Stage("row-embedder", rows.embed_rows, (r.Rows,), (r.RowEmbeddings,)),
+    Stage("row-embedder", rows.embed_rows, (r.Rows,), (r.RowEmbeddings,), concurrency=_eight),
     Stage(
         "row-vector-writer", rows.write_row_vectors, (r.RowEmbeddings,), (), "vectors", _by_schema(row_vectors_branch)
     ),

@@ -202,6 +202,8 @@ async def simulate(seed, turns, clean, settings, monkeypatch):
     settings = settings.model_copy(update={"shares": Shares(pages=2, chunks=2)}) if seed % 2 else settings
     async with open_services(settings) as services:
         world = World(services, seed, monkeypatch, faults=0.01)
+        if seed % 3:
+            world.trust_recent_reads(monkeypatch)
         await services.flows.register("ann", FLOW)
         story = Story(world, clean, monkeypatch)
         await storm(world, story, turns)

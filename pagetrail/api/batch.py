@@ -113,7 +113,8 @@ class Batch:
         self._listener.ended(result)
 
     async def _follow(self, feeding: asyncio.Future, total: int) -> None:
-        measure_at, warn_at = time.monotonic() + 0.5, time.monotonic() + 5
+        began, slack = time.monotonic(), self._pipeline.services.trusted_seconds
+        measure_at, warn_at = began + 0.5, began + 5
         while not feeding.done() or self._under_way:
             if feeding.done():
                 feeding.result()
@@ -129,7 +130,8 @@ class Batch:
             if looked_at > measure_at and type(self._listener).progress is not Listener.progress:
                 self._listener.progress(await self._measure(total))
                 measure_at = looked_at + max(0.5, min(10, 100 * (time.monotonic() - looked_at)))
-            pause = max(0.03, min(len(self._under_way), WATCHED) / 1000)
+            for_each = 0.001 + slack / 100
+            pause = max(0.03, for_each * min(len(self._under_way), WATCHED), min(slack / 4, (looked_at - began) / 20))
             await (asyncio.sleep(pause) if feeding.done() else asyncio.wait([feeding], timeout=pause))
         feeding.result()
 

@@ -34,8 +34,10 @@ class TypedTable(Generic[T]):
 
     async def swap(self, partition: str, key: str, old: T | None, new: T | None) -> bool:
         """Compare and set. Compares values, not bytes, since an earlier release may have written fewer fields."""
+        if await self._store.swap(self._table, partition, key, expected := _encode(old), _encode(new)):
+            return True
         data = await self._store.get(self._table, partition, key)
-        if (None if data is None else self._decode(data)) != old:
+        if data == expected or (None if data is None else self._decode(data)) != old:
             return False
         return await self._store.swap(self._table, partition, key, data, _encode(new))
 
@@ -50,6 +52,8 @@ class TypedTable(Generic[T]):
 
     async def put_if_absent(self, partition: str, key: str, value: T) -> T:
         """Returns what is stored afterwards: `value`, or what another writer put first."""
+        if await self._store.swap(self._table, partition, key, None, _encode(value)):
+            return value
         stored = await self.update(partition, key, lambda old: value if old is None else old)
         assert stored is not None
         return stored

@@ -30,12 +30,20 @@ Queue = Literal["short", "long", "model"]
 LONG = 16
 """The weight of a document with this many pages or more. Long ones queue apart, so a short one overtakes them."""
 
+_STARTS = 2
+"""The most runs that one look at a queue sends to be read. Until then, nobody knows how many chunks each has."""
+_CHUNKS_A_PAGE = 2
 _PAGE_BYTES = 4000
 _REMEMBERED = 4096
 
 
 def _pages(run: Run) -> int:
     return min(LONG, 1 + (run.stored.page_count or -(-run.stored.size // _PAGE_BYTES)))
+
+
+def _weight(run: Run) -> int:
+    """A small file may have many short clauses."""
+    return min(LONG, max(_pages(run), (run.chunks or 0) // _CHUNKS_A_PAGE))
 
 
 def _queue(run: Run, lane: Lane) -> Queue:
@@ -98,12 +106,18 @@ class Dispatcher:
         if self._queued.get((run.id, run.attempt, lane)) is not None and not again:
             return []
         user, queue = run.metadata.user, _queue(run, lane)
-        weight = _pages(run) if lane == "search" else max(1, min(run.chunks or 0, await self._window(lane)))
+        weight = _weight(run) if lane == "search" else max(1, min(run.chunks or 0, await self._window(lane)))
         await self._services.shares.turns.put(digest(user, queue), _place(run), Turn(run.metadata, weight))
         self._running.pop((run.id, lane), None)
         admitted = await self._admit(user, queue, _place(run))
         self._queued[run.id, run.attempt, lane] = True
         return admitted
+
+    async def weigh(self, run: Run) -> list[Run]:
+        """Before a run's first chunks are sent, has them count against its tenant's share."""
+        if _weight(run) == _pages(run) or self._released.get((run.id, run.attempt, "search")):
+            return []
+        return await self.enter(run, "search", again=True) if await self._sent(run, "search") == 0 else []
 
     async def leave(self, run: Run, lane: Lane) -> list[Run]:
         if not run.source or self._queued.get((run.id, run.attempt, lane)) is False:
@@ -130,7 +144,7 @@ class Dispatcher:
             head = self._heads.get(partition, "")
             start, first = head if since is None else min(head, since), None
             async for place, turn in turns.scan(partition, start):
-                if room <= 0:
+                if room <= 0 or (lane == "search" and len(admitted) == _STARTS):
                     break
                 if doubting or (turn.metadata.run_id, lane) not in self._running:
                     run = await self._services.catalog.run(turn.metadata)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from streams.catalog import Catalog
 from streams.catalog.entries import Receipt, Run
 from streams.records import Usage
-from streams.stores.sharing import Shared
+from streams.stores.sharing import Recent
 
 DECODED = "decoded"
 """One a range of pages, once the chunker has entered it in the page table."""
@@ -90,22 +90,25 @@ class Receipts:
 class Counts:
     """Counts a run's receipts, remembering where the first gap was so as not to read all of them each time."""
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, trusted_seconds: float) -> None:
         self._catalog = catalog
         self._gaps = LRUCache[tuple[str, int, str], int](4096)
-        self._reads = Shared[set[int]]()
+        self._reads = Recent[set[int]](trusted_seconds)
 
     def at_least(self, run: Run, branch: str) -> int:
         """How many chunks this process knows to be through the branch."""
         return self._gaps.get((run.id, run.attempt, branch), 0)
 
-    async def has(self, run: Run, branch: str, index: int) -> bool:
-        """Messages about neighbouring chunks come together, and share a read."""
+    async def has(self, run: Run, branch: str, index: int, lately: bool = False) -> bool:
+        """Messages about neighbouring chunks share a read. With `lately`, it may miss a receipt of the last moments."""
         if index < self.at_least(run, branch):
             return True
         start = index - index % _NEIGHBOURS
-        read = partial(Receipts(self._catalog, run).among, branch, range(start, start + _NEIGHBOURS))
-        return index in await self._reads.call((run.try_id, branch, start), read)
+        key = (run.try_id, branch, start)
+        if not lately or (found := self._reads.known(key)) is None:
+            read = partial(Receipts(self._catalog, run).among, branch, range(start, start + _NEIGHBOURS))
+            found = await self._reads.read(key, read)
+        return index in found
 
     def slowest_first(self, run: Run, branches: Iterable[str]) -> list[str]:
         """Whoever waits for all of them then mostly needs to read only one."""

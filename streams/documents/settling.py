@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
-from functools import partial
 
 from cachetools import LRUCache
 
@@ -12,6 +11,7 @@ from streams.documents import transitions
 from streams.documents.artifacts import Artifacts
 from streams.documents.dispatch import Dispatcher, Lane, Send, lanes
 from streams.documents.receipts import CHUNKED, EXTRACTED, SEARCHABLE, Counts, Receipts, total_usage
+from streams.documents.sightings import Sightings
 from streams.names import now
 from streams.records import Metadata
 from streams.services import Services
@@ -23,14 +23,19 @@ NAMED_CHUNKS = 200
 _LACKS = {SEARCHABLE: "search", "triples": "facts", EXTRACTED: "", "entities": "", "row-vectors": ""}
 """What a reader misses where a branch failed, if not what the branch is called."""
 
+_LINGER_A_CHUNK = 0.002
+"""Seconds. So the wait is a small part of the time that a run takes anyway."""
+
 
 class Settler:
     def __init__(self, services: Services, send: Send, workers: Callable[[Lane], Awaitable[int]]) -> None:
         self._services = services
         self._catalog = services.catalog
         self._send = send
-        self.counts = Counts(services.catalog)
-        self._passes = Shared[None]()
+        self.sightings = Sightings(services)
+        self.counts = Counts(services.catalog, services.trusted_seconds)
+        self._longest_linger = services.trusted_seconds / 4
+        self._passes = Shared[Run | None]()
         self._reviewed = LRUCache[str, bool](1024)
         self.dispatcher = Dispatcher(services, send, workers, self.counts)
 
@@ -53,13 +58,30 @@ class Settler:
     async def settle(self, *runs: Run) -> None:
         """Call after adding receipts, and when in doubt. Of two workers that add the last ones, one sees both."""
         pending = [*{run.id: run for run in runs}.values()]
-
-        async def one_pass(run: Run) -> None:
-            pending.extend(await self._settle(run))
-
         while pending:
-            run = pending.pop()
-            await self._passes.call(run.id, partial(one_pass, run))
+            await self._pass(pending.pop(), pending)
+
+    async def settle_chunk(self, run: Run) -> Run | None:
+        """As `settle`, once for the chunks that end at about the same time. Returns the run as it was found."""
+        # A model's lane is narrow, and its calls cost far more than these reads.
+        linger = 0 if run.llm_model else min(self._longest_linger, _LINGER_A_CHUNK * (run.chunks or 0))
+        admitted = list[Run]()
+        found = await self._pass(run, admitted, linger)
+        await self.settle(*admitted)
+        return found
+
+    async def _pass(self, run: Run, admitted: list[Run], linger: float = 0) -> Run | None:
+        async def one_pass() -> Run | None:
+            document = await self.sightings.document(run.metadata)
+            if document and (current := document.run(run.id)):
+                admitted.extend(await self._settle(current, is_shown=document.live is not None))
+                return current
+            # It was retired while work went on, so the sweep may have been here before the last writes.
+            await transitions.retire(self._catalog, run)
+            admitted.extend(await self.release(run))
+            return None
+
+        return await self._passes.call(run.id, one_pass, linger)
 
     async def review(self, gone: Metadata) -> None:
         """Gives the turn of a run that was replaced or deleted to the next."""
@@ -70,24 +92,20 @@ class Settler:
     async def _complete(self, run: Run, branch: str) -> bool:
         return await self.counts.below(run, branch, run.chunks or 0) == run.chunks
 
-    async def _settle(self, run: Run) -> list[Run]:
+    async def _settle(self, current: Run, is_shown: bool) -> list[Run]:
         """Returns the runs that were let in meanwhile."""
-        document = await self._catalog.document(run.metadata.scope, run.metadata.id)
-        if not document or not (current := document.run(run.id)):
-            # It was retired while work went on, so the sweep may have been here before the last writes.
-            await transitions.retire(self._catalog, run)
-            return await self.release(run)
         if current.finished:
             return await self._close(current)
         if current.chunks is None or current.state == "queued":
             return []
-        admitted = await self.dispatcher.enter(current, "model") if current.llm_model else []
+        admitted = await self.dispatcher.weigh(current)
+        admitted += await self.dispatcher.enter(current, "model") if current.llm_model else []
         search, *model = [await self.dispatcher.pace(current, lane) for lane in lanes(current)]
         if not (search and await self._complete(current, SEARCHABLE)):
             return admitted
         for branch in self.counts.slowest_first(current, current.branches):
             if not (all(model) and await self._complete(current, branch)):
-                if document.live is None:
+                if not is_shown:
                     await transitions.advance(self._catalog, current, show=True)
                 return admitted + (await self.dispatcher.leave(current, "search") if model else [])
         return admitted + await self._finish(current)

@@ -1,5 +1,6 @@
 """Frees the storage that nothing names any more. Any number of processes may do so at once."""
 
+import asyncio
 from typing import get_args
 
 from streams.catalog import Catalog
@@ -70,7 +71,9 @@ class Sweep:
 
     async def at_once(self) -> int:
         """Without the grace period, so a read that is under way may fail."""
-        return sum([await self.once(now() + self._grace) for _ in range(3)])
+        if purged := await self.once(now() + self._grace):
+            await asyncio.sleep(self._services.trusted_seconds)
+        return purged + sum([await self.once(now() + self._grace) for _ in range(2)])
 
     async def _visit(self, entry: Retired, at: int) -> bool:
         """Waits for readers, purges, waits for late writers, and purges again."""

@@ -29,7 +29,6 @@ from streams.services import Services
 from streams.stages import Job
 from streams.stages.extractor import ChunkFailed
 from streams.stages.librarian import Refused
-from streams.stores.sharing import Shared
 from streams.topology import LANE_STAGES, Branches, Stage, branches, receipts_due
 
 log = logging.getLogger(__name__)
@@ -57,7 +56,7 @@ class Stepper:
         self._librarian = Librarian(services, branches)
         self._intake = Intake(services)
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
-        self._run_reads = Shared[Run | None]()
+        self._sightings = self.settler.sightings
         self.meters: defaultdict[str, Meter] = defaultdict(Meter)
 
     async def send(self, records: Sequence[r.Record], headers: Mapping[str, bytes] | None = None) -> None:
@@ -113,19 +112,27 @@ class Stepper:
         if r.Submission in stage.reads:
             await self._admit(stage, message)
             await self.pauses.passed(stage.name, None, "")
-            return None
-        if not (task := await self._task(stage, message)):
-            return None
+            return
+        while task := await self._task(stage, message, lately=True):
+            if await self._do(stage, task):
+                return
+
+    async def _do(self, stage: Stage, task: Task) -> bool:
+        """False if the run has begun another attempt since it was read, which the record may belong to."""
         record, job, due = task
-        receipts, index = Receipts(self._services.catalog, job.run), chunk_index(record)
-        if await anext(self._missing(job.run, due, index), None) is None:
+        run, index = job.run, chunk_index(record)
+        if await anext(self._missing(run, due, index, lately=index is not None), None) is None:
             await self._pass_over(stage, record)
-            return await self.settler.settle(job.run)
-        await receipts.add(earned := await self._emit(stage.handle(record, job)))
-        await self.settler.resume(await self.pauses.passed(stage.name, job.run.metadata.user, _name(record)))
-        if not earned and index is not None and await self._run(record.metadata):
-            return None  # With no new receipt, there is something to settle only if the run was retired meanwhile.
-        return await self.settler.settle(job.run)
+        else:
+            await Receipts(self._services.catalog, run).add(earned := await self._emit(stage.handle(record, job)))
+            await self.settler.resume(await self.pauses.passed(stage.name, run.metadata.user, _name(record)))
+            if not earned and index is not None and await self._sightings.run(record.metadata, lately=True):
+                return True  # With no new receipt, there is something to settle only if the run was retired meanwhile.
+        if index is None:
+            await self.settler.settle(run)
+            return True
+        found = await self.settler.settle_chunk(run)
+        return not found or found.attempt == run.attempt
 
     async def _record_failure(self, failure: BadInput, stage: Stage, message: Message) -> None:
         """Fails the record's chunk, or its whole run. A message that names neither gets only its dead letter."""
@@ -171,13 +178,11 @@ class Stepper:
             except BadInput as error:
                 await self._dead_letter(stage, message, error.run if isinstance(error, Refused) else None, error)
 
-    async def _run(self, metadata: r.Metadata) -> Run | None:
-        """As it stands now. The messages of one run that are under way share their reads."""
-        key = (metadata.scope, metadata.id, metadata.run_id)
-        return await self._run_reads.call(key, partial(self._services.catalog.run, metadata))
+    async def _task(self, stage: Stage, message: Message, lately: bool = False) -> Task | None:
+        """None if the record's run is gone, or its flow has nothing for this stage to do.
 
-    async def _task(self, stage: Stage, message: Message) -> Task | None:
-        """None if the record's run is gone, or its flow has nothing for this stage to do."""
+        With `lately`, a chunk's run may be as it was a moment ago.
+        """
         services = self._services
         if message.value.startswith(codec.MARKER) and len(message.value) > 10 and not codec.kind_of(message.value):
             reason = (
@@ -186,18 +191,19 @@ class Stepper:
             raise Misconfigured("This worker", reason)
         record = codec.decode(message.value)
         if isinstance(record, r.Spilled):
-            if not await self._run(record.metadata):
+            if not await self._sightings.run(record.metadata):
                 return None
             record = await unspill(record, services.stores.objects)
         if not (isinstance(record, stage.reads) and isinstance(record, r.RunRecord)):
             raise BadInput(f"A {type(record).__name__} record does not belong on {message.topic}.")
-        if not (run := await self._run(record.metadata)):
+        index = chunk_index(record)
+        if not (run := await self._sightings.run(record.metadata, lately and index is not None)):
             await self._pass_over(stage, record)
             if isinstance(record, r.Document | r.TextDocument | r.Pages):
                 await purge_late_writes(services, record.metadata)
             await self.settler.review(record.metadata)
             return None
-        if (index := chunk_index(record)) is not None and not 0 <= index < (run.chunks or 0):
+        if index is not None and not 0 <= index < (run.chunks or 0):
             raise Refused(run, f"The run has no chunk {index}.")
         if newer := parts.newer_than_ours(run):
             raise Misconfigured("This worker", f"a newer release has asked for {newer}. Upgrade Pagetrail.")
@@ -210,9 +216,9 @@ class Stepper:
         due = tuple(each for each in receipts_due(stage, flow, record) if each in (CHUNKED, *run.branches))
         return Task(record, Job(services, run, flow), due) if due else None
 
-    async def _missing(self, run: Run, due: Branches, index: int | None) -> AsyncIterator[str]:
+    async def _missing(self, run: Run, due: Branches, index: int | None, lately: bool = False) -> AsyncIterator[str]:
         for branch in () if run.finished else due:
-            if not await self.settler.counts.has(run, branch, index or 0):
+            if not await self.settler.counts.has(run, branch, index or 0, lately):
                 yield branch
 
     async def _pass_over(self, stage: Stage, record: r.RunRecord) -> None:

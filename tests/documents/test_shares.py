@@ -22,8 +22,9 @@ def model():
 
 
 @pytest.fixture
-def settings(tmp_path, model):
-    return Settings(home=tmp_path, llm=model.settings(concurrency=2), shares=Shares(pages=4, chunks=4))
+def settings(tmp_path, model, request):
+    shares = getattr(request, "param", Shares(pages=4, chunks=4))
+    return Settings(home=tmp_path, llm=model.settings(concurrency=2), shares=shares)
 
 
 @pytest.fixture
@@ -58,6 +59,27 @@ async def test_a_backlog_enters_a_few_at_a_time_and_another_tenant_passes_it(pip
         go_on.set()
         assert [(await each.wait()).state for each in backlog] == ["done"] * 9
     assert sent["text-load", "ann"] == sent["chunks", "ann"] == 9
+
+
+@pytest.mark.parametrize("settings", [Shares(pages=16)], indirect=True)
+async def test_small_files_with_many_clauses_count_by_their_chunks(pipeline, library, sent, monkeypatch):
+    embed, turns = pipeline.services.embedder.embed, asyncio.Semaphore(0)
+
+    async def rationed(text):
+        await turns.acquire()
+        return await embed(text)
+
+    monkeypatch.setattr(pipeline.services.embedder, "embed", rationed)
+    laws = library.collection()
+    async with pipeline.processing():
+        backlog = [await laws.add(LONG, name="a.txt", id="0", flow="search-only", wait=False)]
+        await eventually(lambda: sent["chunks", "default"] == 30)
+        backlog += [await laws.add(LONG, name="a.txt", id=f"{n}", flow="search-only", wait=False) for n in range(1, 6)]
+        await eventually(lambda: sent["chunks", "default"] == 60)
+        assert sent["text-load", "default"] == 2
+        for _ in range(6 * 30):
+            turns.release()
+        assert [(await each.wait()).state for each in backlog] == ["done"] * 6
 
 
 async def test_a_model_that_is_away_holds_up_no_search_and_its_backlog_is_not_sent_again(

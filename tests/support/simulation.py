@@ -19,6 +19,7 @@ from streams import names
 from streams.engine.step import Stepper
 from streams.errors import Unavailable
 from streams.pipeline import Pipeline
+from streams.stores.sharing import Recent
 from streams.topology import STAGES
 
 _actor = ContextVar("actor", default=None)
@@ -119,6 +120,17 @@ class World:
     @property
     def stepper(self):
         return Stepper(self.services, self)
+
+    def trust_recent_reads(self, monkeypatch):
+        """As on Cassandra. Every task takes what any other has read, until the time next leaps."""
+        results, make = {}, Recent.__init__
+
+        def with_common_results(recent, seconds):
+            make(recent, seconds)
+            recent._results = results
+
+        monkeypatch.setattr(Recent, "__init__", with_common_results)
+        self.services.trusted_seconds = 1
 
     def _tick(self):
         self.time += 1
