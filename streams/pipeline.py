@@ -15,7 +15,6 @@ from streams.documents.librarian import DROPPED, Librarian, Redo, Request
 from streams.documents.sources import Upload
 from streams.documents.status import Status, status
 from streams.documents.transitions import Order
-from streams.documents.upload_ids import UploadIds
 from streams.documents.view import EVERYTHING, Selection, View
 from streams.engine.tasks import alongside
 from streams.errors import NotFound
@@ -33,25 +32,15 @@ if TYPE_CHECKING:
     from streams.versions.publishing import Publisher
 
 
-def _branches(flow: Flow) -> tuple[str, ...]:
-    from streams.topology import branches
-
-    return branches(flow)
-
-
 class Pipeline:
     """The stages are loaded only once something is submitted, so that reading starts quickly."""
 
     def __init__(self, services: Services) -> None:
         self.services = services
 
-    @cached_property
-    def _upload_ids(self) -> UploadIds:
-        return UploadIds(self.services.catalog)
-
-    @cached_property
+    @property
     def librarian(self) -> Librarian:
-        return Librarian(self.services, _branches)
+        return self.runner.stepper.librarian
 
     @cached_property
     def runner(self) -> "Runner":
@@ -145,7 +134,7 @@ class Pipeline:
         With `listed`, the content is that object's.
         """
         if not (doc_id or upload.origin):
-            async with self._upload_ids.taking(scope, upload) as free_id:
+            async with self.librarian.upload_ids.taking(scope, upload) as free_id:
                 return await self.ingest(scope, upload, flow, free_id, change, listed)
         id_ = check_id(doc_id or await upload.default_id())
 
@@ -238,12 +227,8 @@ class Pipeline:
         catalog = self.services.catalog
         processed = await catalog.runs.values(transitions.document_key(scope.user, doc_id))
         if processed or not await catalog.sources.get(scope.user, doc_id):
-            from streams.register.reviewing import hand_on
-
-            await (view := self.view(scope)).held(doc_id)
-            await hand_on(view, doc_id)
+            await self.view(scope).held(doc_id)
         if gone := await self.librarian.delete(scope, doc_id, (await self._order(scope, doc_id)).at):
-            await catalog.reviews.forget(scope, doc_id)
             await self.runner.stepper.send([transitions.event(gone, deleted=True)])
         await self.publish_changes(scope)
 

@@ -1,11 +1,10 @@
 """The librarian: what a request does to the catalog. Every way in passes through it.
 
-Each method returns the run that the document then has, and `work.remaining` says what to send for it. None means that
-a newer request came first.
+Each method returns the run that the document then has, for the dispatcher. None means that a newer request came first.
 """
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -19,6 +18,7 @@ from streams.documents.checks import check_redoable, check_request
 from streams.documents.receipts import Receipts
 from streams.documents.sources import Upload
 from streams.documents.transitions import Order
+from streams.documents.upload_ids import UploadIds
 from streams.errors import BadInput, NotFound
 from streams.flows import Flow
 from streams.names import now, printable
@@ -47,10 +47,17 @@ class Request:
 
 
 class Librarian:
-    def __init__(self, services: Services, branches: Callable[[Flow], tuple[str, ...]]) -> None:
+    def __init__(
+        self,
+        services: Services,
+        branches: Callable[[Flow], tuple[str, ...]],
+        hand_on_reviews: Callable[[Services, Scope, str], Awaitable[None]],
+    ) -> None:
         self.services = services
+        self.upload_ids = UploadIds(services.catalog)
         self._catalog = services.catalog
         self._branches = branches
+        self._hand_on_reviews = hand_on_reviews
 
     async def add(self, request: Request, upload: Upload) -> Run | None:
         """Add document and add processing. A bad file gives a failed run."""
@@ -183,7 +190,12 @@ class Librarian:
 
     async def delete(self, scope: Scope, doc_id: str, requested_at: int) -> Run | None:
         """Hides the document from every read at once, and returns the run that it had. The sweep frees the storage."""
+        entry = await self._catalog.document(scope, doc_id)
+        if entry and entry.wanted and entry.details.work and not Order(requested_at).is_late(entry):
+            await self._hand_on_reviews(self.services, scope, doc_id)
         gone = await transitions.unwant(self._catalog, Metadata(doc_id, scope.user, scope.collection, ""), requested_at)
+        if gone:
+            await self._catalog.reviews.forget(scope, doc_id)
         await sources.forget_if_unused(self._catalog, scope.user, doc_id, requested_at)
         return gone
 

@@ -19,12 +19,13 @@ from streams.documents.pauses import Pauses
 from streams.documents.receipts import CHUNKED, EXTRACTED, SEARCHABLE, Receipts
 from streams.documents.settling import Settler
 from streams.documents.sweep import purge_late_writes
+from streams.documents.view import View
 from streams.engine import dead_letters
 from streams.engine.intake import Intake
 from streams.engine.messages import REQUEST_HEADER, Message, Transport, chunk_index, key_of, unspill, wrap
 from streams.engine.meters import Meter
 from streams.engine.waiting import persist
-from streams.errors import BadInput, Fatal, Misconfigured, Unavailable, Unforeseen
+from streams.errors import BadInput, Fatal, Misconfigured, NotFound, Unavailable, Unforeseen
 from streams.services import Services
 from streams.stages import Job
 from streams.stages.extractor import ChunkFailed
@@ -53,7 +54,7 @@ class Stepper:
         self._transport = transport
         self.settler = Settler(services, self.send, lambda lane: transport.workers(LANE_STAGES[lane]))
         self.pauses = Pauses(services.catalog)
-        self._librarian = Librarian(services, branches)
+        self.librarian = Librarian(services, branches, _hand_on_reviews)
         self._intake = Intake(services)
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
         self._sightings = self.settler.sightings
@@ -174,7 +175,7 @@ class Stepper:
             try:
                 # Producers choose their own keys, or none, so the key alone does not keep two requests apart.
                 async with self._turn(request.user, request.collection, request.id or request.uri or request.name):
-                    await self._emit(stage.handle(request, self._librarian, warnings), _echo(message))
+                    await self._emit(stage.handle(request, self.librarian, warnings), _echo(message))
             except BadInput as error:
                 await self._dead_letter(stage, message, error.run if isinstance(error, Refused) else None, error)
 
@@ -246,6 +247,13 @@ class Stepper:
         self.meters[stage.name].errors += 1
         ids = _ids(run.metadata) if run else {}
         log.info("Dead letter %s: %s", letter.id, letter.reason, extra={"stage": stage.name, **ids})
+
+
+async def _hand_on_reviews(services: Services, scope: r.Scope, doc_id: str) -> None:
+    from streams.register.reviewing import hand_on  # Only a version's deletion needs the register.
+
+    with suppress(NotFound):  # Another request has deleted it, or its heir.
+        await hand_on(View(services, scope), doc_id)
 
 
 def _name(record: r.RunRecord) -> str:

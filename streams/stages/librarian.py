@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 
 from streams.catalog.entries import Run
 from streams.catalog.table import ALL
@@ -79,20 +80,19 @@ async def admit(submission: Submission, librarian: Librarian, warnings: Sequence
     requested_at = await _request_time(submission, services)
     try:
         scope = check_scope(Scope(submission.user or "default", submission.collection or "default"))
-        doc_id = await _document_id(submission)
-        if submission.remove:
-            if gone := await librarian.delete(scope, doc_id, requested_at):
-                yield transitions.event(gone, deleted=True)
-                return
-            run = None
-        else:
-            flow_name = check_name("flow name", submission.flow or services.settings.default_flow)
-            flow = await services.flows.named(scope.user, flow_name)
-            request = Request(scope, doc_id, flow, Order(requested_at), _change(submission), warnings=tuple(warnings))
-            run = await _submit(submission, request, librarian)
+        async with _document_id(submission, scope, librarian) as doc_id:
+            if submission.remove:
+                run, gone = None, await librarian.delete(scope, doc_id, requested_at)
+            else:
+                flow_name = check_name("flow name", submission.flow or services.settings.default_flow)
+                flow, order = await services.flows.named(scope.user, flow_name), Order(requested_at)
+                request = Request(scope, doc_id, flow, order, _change(submission), warnings=tuple(warnings))
+                run, gone = await _submit(submission, request, librarian), None
     except UsageError as error:
         raise BadInput(str(error)) from error
-    if run:
+    if gone:
+        yield transitions.event(gone, deleted=True)
+    elif run:
         yield transitions.event(run)
         if run.state == "failed":
             raise Refused(run, run.error)
@@ -121,18 +121,22 @@ def _change(submission: Submission) -> Change:
     )
 
 
-async def _document_id(submission: Submission) -> str:
+def _document_id(submission: Submission, scope: Scope, librarian: Librarian) -> AbstractAsyncContextManager[str]:
     if submission.id:
-        return check_id(submission.id)
+        return nullcontext(check_id(submission.id))
     if submission.uri:
-        return default_id(printable(submission.name), submission.uri)
+        return nullcontext(default_id(printable(submission.name), submission.uri))
     if submission.remove:
         raise BadInput("A removal needs an id or a uri.")
-    return await Upload(submission.name, submission.data or b"").default_id()
+    return librarian.upload_ids.taking(scope, Upload(_file_name(submission), submission.data or b""))
+
+
+def _file_name(submission: Submission) -> str:
+    return printable(submission.name)[-255:]
 
 
 async def _submit(submission: Submission, request: Request, librarian: Librarian) -> Run | None:
-    name, data, uri = printable(submission.name)[-255:], submission.data, submission.uri
+    name, data, uri = _file_name(submission), submission.data, submission.uri
     if not name:
         raise BadInput("The submission needs a name.")
     if data is not None:  # A uri beside the data only says where the file came from.

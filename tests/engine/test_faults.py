@@ -22,7 +22,7 @@ from streams.topology import STAGES
 from tests.support.documents import SCOPE, pdf
 from tests.support.model_server import ModelServer, every_mode
 from tests.support.results import clean_run, results
-from tests.support.workers import Site, all_finished, drained, eventually, produce
+from tests.support.workers import Site, drained, eventually, produce
 
 pytestmark = pytest.mark.servers
 chaos = pytest.mark.chaos
@@ -50,10 +50,11 @@ WATCHFUL = {"interval_seconds": 5, "stall_seconds": 100}
 class Trial:
     def __init__(self, site, pipeline, model, folder, flow):
         self.site, self.pipeline, self.model = site, pipeline, model
-        self._folder, self._flow, self._files = folder, flow, {}
+        self._folder, self._flow, self._files, self._open = folder, flow, {}, set()
 
     async def send(self, files, timestamp=None):
         self._files |= files
+        self._open |= {*files}
         for name, data in files.items():
             await produce(self.pipeline, SCOPE, name, data, timestamp, flow=self._flow)
 
@@ -67,12 +68,19 @@ class Trial:
         """Returns once no file is only on the documents topic."""
 
         async def all_are_known():
-            return len([each async for each in statuses(self.pipeline.view(SCOPE))]) == len(self._files)
+            return all([await self.pipeline.view(SCOPE).held(name) for name in self._open])
 
         await eventually(all_are_known)
 
-    async def settled(self, seconds=240):
-        await all_finished(self.pipeline, SCOPE, len(self._files), seconds)
+    async def settled(self):
+        async def all_have_ended():
+            for name in [*self._open]:
+                if not (await self.pipeline.view(SCOPE).held(name)).latest.finished:
+                    return False
+                self._open.remove(name)
+            return True
+
+        await eventually(all_have_ended)
 
     async def both_results(self):
         self.model.delay = 0

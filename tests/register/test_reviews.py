@@ -3,6 +3,8 @@ import asyncio
 import pytest
 
 from pagetrail.errors import Conflict, NotFound, UsageError
+from streams.records import Scope, Submission
+from tests.support.workers import eventually
 
 
 def states(duties):
@@ -103,3 +105,16 @@ async def test_a_corrected_deadline_is_found_by_its_words(laws):
     first = (await laws.duties())[0]
     await laws.review(first.duty_id, deadlines=["before Michaelmas"])
     assert [each.duty_id for each in await laws.duties(contains="michaelmas")] == [first.duty_id]
+
+
+async def test_a_version_that_is_removed_through_the_topic_hands_its_reviews_on(laws, add, pipeline):
+    await confirm_all(laws)
+    await add("new", work="records", effective="2002-01-01")
+
+    async def is_gone():
+        return not (await pipeline.services.catalog.document(Scope(), "old")).wanted
+
+    async with pipeline.processing():
+        await pipeline.runner.stepper.send([Submission(name="old.txt", id="old", remove=True)])
+        await eventually(is_gone)
+    assert {each.review.state for each in await laws.duties()} == {"confirmed"}

@@ -18,14 +18,14 @@ from tests.support.documents import within
 _PER_RUN = {"run_id", "image_path", "page_image_paths"}
 
 
-def _plain(value):
+def plain(value, without=()):
     """Without run ids, and with boxes rounded, since Avro carries their numbers in single precision."""
     if isinstance(value, msgspec.Struct):
         value = msgspec.to_builtins(value)
     if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items() if key not in _PER_RUN}
+        return {key: plain(each, without) for key, each in value.items() if key not in (*_PER_RUN, *without)}
     if isinstance(value, list | tuple):
-        return [*map(_plain, value)]
+        return [plain(each, without) for each in value]
     return round(value, 3) if isinstance(value, float) else value
 
 
@@ -44,10 +44,10 @@ async def _document(view, status):
     )
     points = await services.stores.vectors.nearest(space, anywhere, 2 * status.chunks + 1, Where(frozenset([doc_id])))
     return seen | {
-        "pages": _plain(pages),
-        "chunks": _plain([chunk async for chunk in documents.chunks(view, doc_id)]),
-        "facts": sorted(json.dumps(_plain(fact), sort_keys=True) for fact in await graph.facts(within(view, doc_id))),
-        "rows": [_plain(await rows.rows(within(view, doc_id), each.name)) for each in await rows.schemas(view)],
+        "pages": plain(pages),
+        "chunks": plain([chunk async for chunk in documents.chunks(view, doc_id)]),
+        "facts": sorted(json.dumps(plain(fact), sort_keys=True) for fact in await graph.facts(within(view, doc_id))),
+        "rows": [plain(await rows.rows(within(view, doc_id), each.name)) for each in await rows.schemas(view)],
         "searchable": sorted(point.id for point in points),
     }
 
