@@ -1,7 +1,7 @@
 """The whole system: which topic carries which record, and which stage reads it. Both runners run exactly this."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from streams import records as r
@@ -36,7 +36,7 @@ Branches = tuple[str, ...]
 @dataclass(frozen=True)
 class Stage:
     name: str
-    handle: Callable[..., Outputs]
+    handle: Callable[..., Outputs] = field(compare=False)
     reads: tuple[type, ...]
     writes: tuple[type, ...] = ()
     store: str | None = None

@@ -40,8 +40,8 @@ async def answers(laws):
         "hits": [sorted(hit.chunk_id for hit in each) for each in hits],
         "provisions": await laws.provisions("harbours"),
         "cite": await laws.cite("Harbour Rules, Article 1(1)(b)"),
-        "references": await laws.references("harbours"),
-        "cited_by": await laws.cited_by("Ferry Regulation, Article 2", as_of="2015-01-01"),
+        "references": await laws.references(doc="harbours"),
+        "cited_by": await laws.references(to="Ferry Regulation, Article 2", as_of="2015-01-01"),
         "diff": await laws.diff("a", "b"),
         "history": await laws.history("Ferry Regulation, Article 5"),
         "impact": await laws.impact("a", "b"),
@@ -58,7 +58,7 @@ async def test_attributes_provisions_references_versions_duties_and_reviews_are_
     expected = await answers(embedded)
 
     async def kill_workers():
-        for stage in ("chunker", "extractor", "decoder", "triple-writer", "vector-writer"):
+        for stage in ("chunker", "vector-writer", "extractor", "decoder", "triple-writer"):
             doomed = site.doomed_worker(stage, at=1 + (stage != "decoder"))
             await eventually(doomed.has_ended)
             assert doomed.process.returncode == -9
