@@ -93,14 +93,14 @@ class Counts:
     def __init__(self, catalog: Catalog, trusted_seconds: float) -> None:
         self._catalog = catalog
         self._gaps = LRUCache[tuple[str, int, str], int](4096)
-        self._reads = Recent[set[int]](trusted_seconds)
+        self._reads = Recent[set[int]](10 * trusted_seconds)  # To miss a receipt only repeats some work.
 
     def at_least(self, run: Run, branch: str) -> int:
         """How many chunks this process knows to be through the branch."""
         return self._gaps.get((run.id, run.attempt, branch), 0)
 
     async def has(self, run: Run, branch: str, index: int, lately: bool = False) -> bool:
-        """Messages about neighbouring chunks share a read. With `lately`, it may miss a receipt of the last moments."""
+        """Messages about neighbouring chunks share a read. With `lately`, it may miss a new receipt."""
         if index < self.at_least(run, branch):
             return True
         start = index - index % _NEIGHBOURS
