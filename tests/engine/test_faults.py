@@ -320,7 +320,9 @@ async def test_documents_outlast_many_faults(own_cluster, tmp_path, capsys):
             await faults.strike(kind)
             ended = time.monotonic()
             await trial.settled()
-            recovery.setdefault(kind, []).append(time.monotonic() - ended)
+            recovery.setdefault(kind, []).append(seconds := time.monotonic() - ended)
+            with capsys.disabled():
+                print(f"Fault {number + 1} of {rounds}, {kind}: recovered in {seconds:.0f} s", flush=True)
         await drained(trial.pipeline)
         stuck = [each.doc_id async for each in statuses(trial.pipeline.view(SCOPE)) if each.state != "done"]
         found, clean = await trial.both_results()
