@@ -10,7 +10,7 @@ from typing import Any
 import openai
 
 from streams.errors import BadInput, Misconfigured, Unavailable
-from streams.models import wire
+from streams.models import cut_prompts, wire
 from streams.models.chat import Message, NoTools, Reply, Schema, Tool
 from streams.models.pacing import Pacer, retry_after
 from streams.settings.llm import LLM
@@ -58,6 +58,7 @@ class LanguageModel:
         self._answered_at = 0.0
         self._unanswered: dict[object, float] = {}
         self._slowest = 0.0
+        self._is_ollama = False
         self._lacks: set[str] = set()
         self._has: set[str] = set()
         self._doubts = Counter[str]()
@@ -106,11 +107,10 @@ class LanguageModel:
         self._lacks -= self._has
 
     async def _refuse_if_cut(self, body: dict[str, Any], reply: Reply) -> None:
-        """Ollama cuts a prompt to its context and does not say so. Then a longer one counts no more tokens."""
-        if not wire.fills_a_window(reply.prompt_tokens):
+        if not cut_prompts.is_possible(body, reply.prompt_tokens, await self._context()):
             return
         try:
-            longer = await self._persist(wire.lengthened(body))
+            longer = await self._persist(cut_prompts.lengthened(body))
         except _Declined:  # So this server refuses what does not fit.
             return
         if longer.prompt_tokens == reply.prompt_tokens:
@@ -118,6 +118,17 @@ class LanguageModel:
                 f"The model server cut the prompt to {reply.prompt_tokens:,} tokens, so the model did not read all of "
                 "it. Give the model a longer context; with Ollama, set OLLAMA_CONTEXT_LENGTH."
             )
+
+    async def _context(self) -> int | None:
+        """Only Ollama tells. It is asked each time, as it may have been restarted with another."""
+        if not self._is_ollama:
+            return None
+        try:
+            address = str(self._client.base_url.join("../api/ps"))
+            running = await self._client.get(address, cast_to=bytes, options={"timeout": 10})
+        except openai.APIError:
+            return None
+        return cut_prompts.context_of(self._settings.model or "", running)
 
     def _next_to_drop(self, body: dict[str, Any], complaint: str) -> str:
         if not _TOO_LONG.search(complaint):
@@ -199,6 +210,7 @@ class LanguageModel:
             reply = wire.reply(answer)
         except (ValueError, RecursionError) as error:
             raise _Trouble(f"the answer is not a chat completion ({error})") from None
+        self._is_ollama = cut_prompts.is_from_ollama(answer)
         self._answered_at = time.monotonic()
         self._slowest = max(self._slowest, self._answered_at - started)
         if self._answered_at - started < seconds / 2:

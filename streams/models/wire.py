@@ -48,18 +48,6 @@ def blamed(body: dict[str, Any], complaint: str) -> str | None:
     return next((name for name in features(body) if re.search(_COMPLAINTS[name], complaint, re.I)), None)
 
 
-def fills_a_window(prompt_tokens: int) -> bool:
-    """Whether the count is what a server would report after cutting the prompt to a usual size of context."""
-    return prompt_tokens > 2000 and abs(prompt_tokens - round(prompt_tokens / 1024) * 1024) <= 4
-
-
-def lengthened(body: dict[str, Any]) -> dict[str, Any]:
-    """The same request with some more tokens in its prompt, and next to no answer."""
-    *others, last = body["messages"]
-    brief: dict[str, int] = {name: 16 for name in ("max_tokens", "max_completion_tokens") if name in body}
-    return {**body, **brief, "messages": [*others, {**last, "content": f"{last.get('content') or ''}{' x' * 32}"}]}
-
-
 def refuses_key(status: int, complaint: str) -> bool:
     """Gemini, for one, answers a wrong key with 400."""
     named = re.search(r"(valid|incorrect) api.key|api.key (not valid|expired)", complaint, re.I)

@@ -9,7 +9,7 @@ from streams.errors import BadInput, Misconfigured, Unavailable
 from streams.models.chat import TEXT, NoTools, Tool, object_of
 from streams.models.llm import LanguageModel
 from streams.models.pacing import retry_after
-from tests.support.model_server import ModelServer, Response, completion, error, tool_call
+from tests.support.model_server import MODEL, ModelServer, Response, completion, error, tool_call
 
 HELLO = [{"role": "user", "content": "Hello"}]
 SCHEMA = object_of({"word": TEXT})
@@ -161,6 +161,26 @@ async def test_a_prompt_that_the_server_cut_is_refused_and_one_that_just_fits_is
     assert len(server.calls) == 3
     with pytest.raises(BadInput, match="cut the prompt to 4,096 tokens"):
         await llm.chat([{"role": "user", "content": "law " * 5822}])
+
+
+async def test_a_message_that_ollama_left_out_is_missed_and_a_short_prompt_costs_one_call(server, llm):
+    def as_ollama(call):
+        counts = [len(message["content"].split()) for message in call.messages]
+        while sum(counts) > 3000:
+            counts.pop(0)
+        usage = {"prompt_tokens": sum(counts)}
+        return Response(completion("Hi").body | {"usage": usage, "system_fingerprint": "fp_ollama"})
+
+    def dialogue(*counts):
+        return [{"role": "user", "content": "law " * count} for count in counts]
+
+    server.answer = as_ollama
+    server.pages["/api/ps"] = Response({"models": [{"name": f"{MODEL}:latest", "context_length": 3000}]})
+    for counts, calls in (((100, 2000), 1), ((1000, 1900), 2), ((1000, 1990), 2)):
+        server.calls.clear()
+        assert ((await llm.chat(dialogue(*counts))).prompt_tokens, len(server.calls)) == (sum(counts), calls)
+    with pytest.raises(BadInput, match="cut the prompt to 1,500 tokens"):
+        await llm.chat(dialogue(2000, 1500))
 
 
 @pytest.mark.parametrize(

@@ -109,6 +109,8 @@ class ModelServer:
         self._closing = threading.Event()
         self._server = _Server(("127.0.0.1", port), _Handler)
         self._server.respond = self._respond
+        self.pages = self._server.pages = {}
+        """The Response to a GET of each path."""
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
 
     def __enter__(self):
@@ -173,10 +175,16 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):  # The client timed out, or was killed.
             super().handle()
 
+    def do_GET(self):
+        self._send(self.server.pages.get(self.path) or error(404, "No page."))
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
         response = self.server.respond(body, headers) if self.path == "/v1/chat/completions" else error(404, "No page.")
+        self._send(response)
+
+    def _send(self, response):
         if response.body is None:
             self.close_connection = True
             return
