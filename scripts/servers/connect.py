@@ -21,6 +21,14 @@ def plugins() -> Path:
     return cached("connector", [path.read_text() for path in files], build) / "target" / "plugins"
 
 
+def standalone() -> list[str]:
+    """The command that takes a worker's properties, and then any connectors' files."""
+    parts = ("connect-runtime", "connect-json", "connect-transforms")
+    classpath = jars("connect", [*(f"org.apache.kafka:{part}:{VERSION}" for part in parts), LOGGER])
+    main = "org.apache.kafka.connect.cli.ConnectStandalone"
+    return java(classpath, 384, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", main)
+
+
 class Connect(Server):
     name = "connect"
 
@@ -28,8 +36,6 @@ class Connect(Server):
         return missing_java_tools()
 
     def prepare(self) -> list[str]:
-        parts = ("connect-runtime", "connect-json", "connect-transforms")
-        classpath = jars(self.name, [*(f"org.apache.kafka:{part}:{VERSION}" for part in parts), LOGGER])
         properties = {
             "bootstrap.servers": f"{HOST}:{self.ports.kafka}",
             "listeners": f"http://{HOST}:{self.port}",
@@ -40,9 +46,7 @@ class Connect(Server):
             "plugin.path": plugins(),
             "plugin.discovery": "service_load",
         }
-        file = write_properties(self.folder / "worker.properties", properties)
-        main = "org.apache.kafka.connect.cli.ConnectStandalone"
-        return java(classpath, 384, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", main, file)
+        return [*standalone(), write_properties(self.folder / "worker.properties", properties)]
 
     def greets(self) -> bool:
         return self.serves("/connectors")

@@ -103,6 +103,18 @@ async def test_deleting_several_objects_sends_the_md5_that_older_servers_demand(
     assert request.url == "http://localhost:1/inbox?delete"
 
 
+@pytest.mark.chaos
+async def test_a_folder_is_deleted_on_a_minio_that_demands_the_md5(own_cluster, open_stores, tmp_path, monkeypatch):
+    monkeypatch.setattr("scripts.servers.s3.VERSION", "2024.12.18.13.15.44")
+    own_cluster.up("s3")
+    objects = open_stores(cluster_settings(own_cluster.ports, tmp_path)).objects
+    await objects.put("runs/a/法", b"x")
+    with pytest.raises(ClientError, match="MissingContentMD5"):
+        s3_resource(own_cluster.ports).Bucket(BUCKET).objects.delete()
+    await objects.delete("runs/a/")
+    assert [key async for key in objects.keys("")] == []
+
+
 async def test_the_bucket_can_be_named_in_the_host():
     assert (await deletion_as_it_would_be_sent(addressing_style="virtual")).url == "http://inbox.localhost:1/?delete"
 

@@ -11,12 +11,18 @@ from scripts.servers import CHECKOUT
 from streams.engine.kafka.follower import follow
 from streams.names import default_id
 from streams.search.hits import search
+from tests.stores.stubs.http import Stub
 from tests.support.cluster import RUN
 from tests.support.documents import pdf
 from tests.support.padding import padded
 from tests.support.workers import eventually, finished
 
 pytestmark = pytest.mark.servers
+
+
+class RefusingTokens(Stub):
+    def answer(self, *_):
+        return 403, {}, {}
 
 
 @pytest.fixture
@@ -66,6 +72,16 @@ async def test_each_version_of_an_object_is_sent_once_even_across_a_restart(conn
         names = [json.loads((await anext(messages)).value)["key"].partition("/")[2] for _ in range(4)]
     assert sorted(names) == ["lamps.pdf", "lamps.pdf", "last.pdf", "other.pdf"]
     assert await found(pipeline, scope) == ["Lamps are cleaned.", "Lamps are put out at dawn.", "Lamps need oil."]
+
+
+@pytest.mark.chaos
+async def test_with_a_role_the_bucket_is_listed_only_once_it_has_been_assumed(connector, pipeline, scope, inbox):
+    config = connector.get("config").json() | {"s3.role.arn": "arn:aws:iam::123456789012:role/reader"}
+    with RefusingTokens() as tokens:
+        connector.put("config", json=config | {"sts.endpoint": tokens.url}).raise_for_status()
+        await eventually(lambda: connector.get("tasks/0/status").json().get("state") == "FAILED")
+    connector.put("config", json=config).raise_for_status()
+    assert (await put(pipeline, scope, inbox, "lamps.pdf", pdf("Lamps are lit at dusk."))).state == "done"
 
 
 async def test_the_health_check_of_compose_fails_with_the_task(cluster):
