@@ -103,7 +103,7 @@ def add_tools(tool: Tool, reading: Reading) -> None:
     ) -> Provisions:
         """Read the article, paragraph, point, recital or annex that a citation names.
 
-        An item of a list reads as `lead_in`, `text`, `closing`. A `doc_id` alone gives that document's `contents`.
+        An item of a list reads as `lead_in`, `text`, `closing`. A `doc_id` alone lists its clauses and annexes.
         """
         with reading(collection) as of:
             if citation:
@@ -114,7 +114,8 @@ def add_tools(tool: Tool, reading: Reading) -> None:
             if not doc_id:
                 raise ToolError("Give a `citation`, or a `doc_id` for its contents.")
             tree = await of.provisions(doc_id)
-            contents = (Entry(each.pinpoint, each.heading or each.opening) for each in tree if not each.parent)
+            tops = (each for each in tree if not each.parent and each.kind != "recital")
+            contents = (Entry(each.pinpoint, each.heading or each.opening) for each in tops)
             return Provisions([], *paged(contents, after, limit), tree.warnings)
 
     @tool

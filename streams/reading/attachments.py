@@ -1,4 +1,4 @@
-"""Files inside files: a mail's or a PDF's attachments, and what is merged into or embedded in an office file."""
+"""Files inside files: a mail's attachments, and what is merged into or embedded in an office file."""
 
 import hashlib
 import tempfile

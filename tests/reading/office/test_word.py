@@ -132,3 +132,13 @@ def test_an_embedded_file_is_read_under_its_name_or_named_in_a_warning():
 def test_too_much_markup_is_refused_before_it_is_parsed():
     with pytest.raises(BadInput, match=r"more than 1,000 elements of markup \(limits.markup_elements\)"):
         document.read(docx_file("<w:p/>" * 1000 + "<unclosed>"), Limits(markup_elements=1000))
+
+
+def test_a_hidden_text_box_stays_out():
+    boxes = "".join(
+        f'<w:r><w:drawing><anchor><docPr hidden="{hidden}"/><w:txbxContent><w:p>{run(text)}</w:p></w:txbxContent>'
+        "</anchor></w:drawing></w:r>"
+        for hidden, text in enumerate(("seen", "unseen"))
+    )
+    body = read(f"<w:p>{run('Fees')}{boxes}</w:p>")
+    assert (body.text, body.warnings) == ("Fees\nseen", [f"After “seen”: {HIDDEN}"])
