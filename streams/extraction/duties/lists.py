@@ -27,7 +27,8 @@ class Reader:
             case = Limits()
             if at and IN_THAT_CASE.match(self._text, sentence.start):
                 case = Limits(conditions=(trimmed(self._text, *self._bounded(sentences[at - 1])),))
-            found = [*self._sentence(sentence, context._replace(limits=context.limits + case))]
+            drafts = self._sentence(sentence, context._replace(limits=context.limits + case))
+            found = [each for each in drafts if each.action[1] > each.action[0] or each.lead_in]
             if found and found[0].party:
                 context = context._replace(party=found[0].party)
             yield from found
@@ -40,7 +41,7 @@ class Reader:
     def _sentence(self, sentence: Sentence, context: Context) -> Iterator[Draft]:
         drafts = self._own(sentence.span, context)
         if not sentence.items:
-            yield from (each for each in drafts if each.action[1] > each.action[0])
+            yield from drafts
         elif not drafts:
             yield from self._under_no_duty(sentence, context)
         else:
@@ -79,9 +80,7 @@ class Reader:
         role, inherited = grammar.role(words, draft.limits), Context(draft.party, draft.limits)
         firsts = [(item[0].start, item[0].whole_end) for item in sentence.items]
         if role.part != "action":
-            limited = self._limited_by_list(draft, role, sentence)
-            if limited.action[1] > limited.action[0] or limited.lead_in:
-                yield limited
+            yield self._limited_by_list(draft, role, sentence)
             yield from self._later_sentences(sentence, Context(draft.party))
         elif draft.kind == "must" and grammar.is_choice(words, firsts):
             action = self._through(draft.action[0], sentence)
@@ -105,8 +104,7 @@ class Reader:
         if item.items and own_from == item.end:
             yield from self._spread(draft, item)
             return
-        if action[1] > action[0] or draft.lead_in:
-            yield draft
+        yield draft
         if own_from < item.end:
             yield from self._sentence(replace(item, start=own_from), context)
 

@@ -82,6 +82,18 @@ def test_recitals_give_no_duties():
     assert duties(text) == ["The keeper | must | sign"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A keeper must not, and must ensure that men do not, sell a map unless it:\n(a) is old; and\n(b) is torn.",
+        "Where a map:\n(a) is old; or\n(b) is torn,\nthe keeper must not, and must ensure that men do not, sell it.",
+    ],
+)
+def test_a_modal_with_no_action_of_its_own_does_not_cost_the_register(text):
+    [duty] = register(f"Article 1\n{text}").duties
+    assert duty.action.text.startswith("ensure that men do not")
+
+
 def test_words_that_close_a_list_and_give_no_duty_are_listed():
     listed = "Article 1\nWhere a keeper:\n(a) counts boxes; or\n(b) lights a lamp,\n"
     assert [each.sentence.text for each in register(f"{listed}this Act shall apply.").unread] == [
