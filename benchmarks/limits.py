@@ -1,18 +1,21 @@
 """Times the refusal of two small files that unpack to far more than a machine holds, with a good file behind them.
-Then measures the memory that `get` takes for a file of 300 MB.
+Then measures the memory that `get` takes for a file of 300 MB, and how long 50 MB on one line hold up the process.
 
 python -m benchmarks.limits
 """
 
+import asyncio
 import io
 import json
 import tempfile
+import time
 import zipfile
 from pathlib import Path
 
 import docx
 import xlsxwriter
 
+import pagetrail
 from benchmarks.measure import PAGETRAIL, measure
 
 
@@ -57,7 +60,21 @@ def refusals() -> None:
     print(cost)
 
 
+async def one_line(folder: Path) -> None:
+    """Until its first chunk has given its facts. From then on it is many chunks like any others."""
+    (file := folder / "line.txt").write_text("The keeper of the record " * 2_000_000)
+    async with pagetrail.open_async(folder / "home") as library, library.serving():
+        document, began, longest = await library.collection().add(file, wait=False), time.monotonic(), 0.0
+        while not (document.finished or document.progress.get("extracted")):
+            before = time.monotonic()
+            await asyncio.sleep(0.2)
+            document = await document.refresh()
+            longest = max(longest, time.monotonic() - before - 0.2)
+    print(f"one line: {document.state} after {time.monotonic() - began:.0f} s, never held up for over {longest:.1f} s")
+
+
 if __name__ == "__main__":
     refusals()
     with tempfile.TemporaryDirectory() as scratch:
         download(Path(scratch))
+        asyncio.run(one_line(Path(scratch)))

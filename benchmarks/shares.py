@@ -34,6 +34,13 @@ def _law(clauses: int) -> bytes:
     return "\n\n".join(f"Article {n}\nKeeper {number} shall file record {n}." for n in range(1, clauses + 1)).encode()
 
 
+def write_backlog(folder: Path) -> Path:
+    folder.mkdir()
+    for number in range(BACKLOG):
+        (folder / f"{number}.txt").write_bytes(_law(20))
+    return folder
+
+
 @asynccontextmanager
 async def _library(runner: str, folder: Path, model: ModelServer) -> AsyncIterator[AsyncLibrary]:
     llm = {"base_url": model.url, "model": MODEL}
@@ -68,10 +75,7 @@ async def measure(runner: str, folder: Path) -> None:
             busy = library.collection()
             await _one_page(library)
             idle = await _one_page(library)
-            (files := folder / "files").mkdir()
-            for number in range(BACKLOG):
-                (files / f"{number}.txt").write_bytes(_law(20))
-            await busy.add_all(files, flow="search-only", wait=False)
+            await busy.add_all(write_backlog(folder / "files"), flow="search-only", wait=False)
             behind_many = await _one_page(library)
             left = len(await busy.documents(states=("queued", "processing")))
             await busy.delete_all()
