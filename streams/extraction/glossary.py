@@ -14,11 +14,12 @@ from streams.extraction.duties.document import Document
 from streams.extraction.duties.english.parties import is_actor_word
 from streams.extraction.duties.finding import find
 from streams.extraction.patterns.definitions import Definition, definitions
-from streams.extraction.patterns.prose import Prose, scan
+from streams.extraction.patterns.prose import Prose
 from streams.extraction.patterns.short_forms import ShortForm, as_short_form, introduced
 from streams.extraction.spelling import name_key
 from streams.records import Passage
 from streams.structure.analysis import Structure
+from streams.text.scanning import scan
 from streams.text.scripts import UNSPACED
 
 T = TypeVar("T", Definition, ShortForm)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from streams.extraction.patterns.prose import Prose, is_chinese, scan
+from streams.extraction.patterns.prose import Prose, is_chinese
 from streams.extraction.spelling import tidy
 from streams.structure.clause_ids import NUMBERED
 from streams.text.lazy import lazy
+from streams.text.scanning import scan
 from streams.text.scripts import HAN
 
 

@@ -9,6 +9,7 @@ from streams.structure.clause_ids import CHINESE_CLAUSE, CHINESE_DIVISION, NAMED
 from streams.structure.wording import TAG
 from streams.text.lazy import lazy
 from streams.text.numerals import CHINESE
+from streams.text.scanning import scan, translated
 from streams.text.scripts import HAN, is_tight
 
 Span = tuple[int, int]
@@ -40,20 +41,6 @@ _CHINESE = re.compile(f"[{HAN}]")
 _PAUSE = re.compile(r"[\n。！？；;，：]|[,.:](?!\d)(?<![A-Z]\.)")
 _LONGEST_LIST = 1500
 _LONGEST_SENTENCE = 20_000
-_WINDOW = 100_000
-_LONGEST_MATCH = 1000
-
-
-def scan(pattern: re.Pattern[str], text: str, start: int = 0) -> Iterator[re.Match[str]]:
-    """As `finditer`, a window at a time: one call to the engine holds up every thread until it finds a match."""
-    while start < len(text):
-        edge = start + _WINDOW
-        for match in pattern.finditer(text, start, edge + _LONGEST_MATCH):
-            if match.start() >= edge:
-                break
-            yield match
-            start = match.end()
-        start = max(start, edge)
 
 
 def is_chinese(text: str) -> bool:
@@ -95,7 +82,7 @@ class Prose:
     """Patterns match in `text`. `original` takes their spans back to the text that was given."""
 
     def __init__(self, given: str) -> None:
-        given = given.translate(_SAME_LETTERS)
+        given = translated(given, _SAME_LETTERS)
         pieces, at = [], 0
         self._starts, self._dropped = [0], [0]
         for noise in scan(_NOISE, given):

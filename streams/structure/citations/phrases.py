@@ -10,6 +10,7 @@ from streams.structure.citations.english_lists import is_quantity
 from streams.structure.citations.laws import CODE
 from streams.structure.citations.owners import Owner, Owners
 from streams.structure.clause_ids import BARE
+from streams.text.scanning import scan
 
 _BEGINS = re.compile(
     rf"(?=[§第前上本该該同附])(?:§|(?P<chinese>{chinese.BEGINS}))|(?<![A-Za-z\d])(?=[\dA-EIPR-Ua-eipr-u])"
@@ -29,7 +30,7 @@ class Cited(NamedTuple):
 def cited(text: str, owners: Owners, limit: Callable[[int], int]) -> Iterator[Cited]:
     """In order. `limit` gives the position that a citation from a given one cannot pass."""
     position = 0
-    while begins := _BEGINS.search(text, position):
+    while begins := next(scan(_BEGINS, text, position), None):
         start, position = begins.start(), max(begins.end(), begins.start() + 1)
         end = limit(start)
         if begins["chinese"]:

@@ -8,7 +8,8 @@ from streams.catalog.duties import Kind
 from streams.extraction.duties.chinese import clauses, limits, parties
 from streams.extraction.duties.chinese.topics import Topics
 from streams.extraction.duties.drafts import Context, Draft, Limits, ListRole, roles, trimmed
-from streams.extraction.patterns.prose import Span, scan
+from streams.extraction.patterns.prose import Span
+from streams.text.scanning import scan
 
 _KINDS: dict[str, Kind] = {"must": "must", "must_not": "must_not", "may": "may", "right": "right"}
 _PLAINLY_BINDING = ("应当", "不得", "必须", "禁止", "严禁")
