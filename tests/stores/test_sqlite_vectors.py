@@ -81,6 +81,17 @@ async def test_a_reader_follows_any_mix_of_writes_and_purges_exactly(stores):
         assert [match.score for match in await reader.nearest(SPACE, [0, 1], 5, where)] == pytest.approx(nearest, 1e-5)
 
 
+async def test_the_best_keyword_matches_are_exact_though_most_rows_are_passed_over(stores, monkeypatch):
+    monkeypatch.setattr(index, "MOST_POINTS", 100)
+    chance, words, shares = random.Random(2), [f"w{at}" for at in range(200)], [1 / at for at in range(1, 201)]
+    texts = [chance.choices(words, shares, k=chance.randrange(5, 60)) for _ in range(500)]
+    points = [Point(f"{at}", "run", "doc", [1.0], terms, "") for at, terms in enumerate(texts)]
+    await stores[0].upsert(SPACE, points)
+    for query in (chance.choices(words, shares, k=10) for _ in range(30)):
+        found = await stores[1].matching(SPACE, query, 3, Where())
+        assert [match.score for match in found] == pytest.approx(sorted(bm25(points, query).values())[:-4:-1], 1e-4)
+
+
 async def test_points_with_no_terms_are_found_by_their_vectors_alone(stores):
     await stores[0].upsert(SPACE, [Point("a", "run", "doc", [1.0, 0.0], [], "payload")])
     assert await stores[1].matching(SPACE, ["word"], 5, Where()) == []

@@ -17,6 +17,12 @@ _COMMON_SHARE = 1 / 8
 _MOST_REPEATS = 255
 """By then BM25 has all but ceased to grow."""
 
+_FEW_ROWS = 1 / 10
+_ROUNDING = 1.001
+
+Scored = tuple[np.ndarray, np.ndarray]
+"""Rows, or points' numbers, and their scores."""
+
 
 def count_terms(terms: Iterable[str]) -> np.ndarray:
     """Each distinct term as its CRC-32 and its count. Among a million terms, one in 4,000 shares its hash."""
@@ -85,19 +91,43 @@ class Postings:
         having[is_common] = self._arrays["common_having"][at[is_common]]
         return Places(having, starts, ends, is_common, at[is_common])
 
-    def bm25(self, places: Places, weights: np.ndarray, mean_length: float) -> np.ndarray:
-        """Each row's score, given each term's weight."""
-        arrays, weights = self._arrays, ((BM25_K1 + 1) * weights).astype(np.float32)
-        damping = BM25_K1 * (1 - BM25_B) + BM25_K1 * BM25_B / mean_length * arrays["lengths"]
+    def bm25(
+        self, places: Places, weights: np.ndarray, mean_length: float, allowed: np.ndarray, least: float
+    ) -> Scored:
+        """Of the allowed rows that score above `least`, given each term's weight.
+
+        No term adds more than its weight. So common terms, the weightiest first, are scored for all rows only until
+        few rows can still reach `least` (MaxScore).
+        """
+        weights, table = ((BM25_K1 + 1) * weights).astype(np.float32), self._arrays["common_counts"]
+        damping = BM25_K1 * (1 - BM25_B) + BM25_K1 * BM25_B / mean_length * self._arrays["lengths"]
+        scores = self._of_rare(places, weights, damping)
+        order = np.argsort(-weights[places.is_common])
+        terms, weights = places.common_at[order], weights[places.is_common][order]
+        needed = (least - np.cumsum(weights[::-1])[::-1] * _ROUNDING).tolist()
+        for done, (term, weight) in enumerate(zip(terms.tolist(), weights, strict=True)):
+            hopeful = allowed & (scores > needed[done]) if needed[done] >= 0 else allowed
+            if np.count_nonzero(hopeful) < len(scores) * _FEW_ROWS:
+                rows = np.flatnonzero(hopeful)
+                counts = table.ravel().take(terms[done:, None] * len(scores) + rows)
+                gains = _gains(counts, damping[rows], weights[done:, None])
+                scores[rows] = sum(gains, scores[rows])  # In the same order, so that equal rows score the same.
+                break
+            scores += _gains(table[term], damping, weight)  # One term at a time stays in the cache.
+        rows = np.flatnonzero(allowed & (scores > least))
+        return rows, scores[rows]
+
+    def _of_rare(self, places: Places, weights: np.ndarray, damping: np.ndarray) -> np.ndarray:
         spans = [*map(slice, places.starts.tolist(), places.ends.tolist())]
-        rows = np.concatenate([arrays["rare_rows"][span] for span in spans], dtype=np.intp)
-        counts = np.concatenate([arrays["rare_counts"][span] for span in spans], dtype=np.float32)
-        counts /= counts + damping.take(rows)
-        counts *= np.repeat(weights, places.ends - places.starts)
-        scores = np.bincount(rows, counts, len(damping)).astype(np.float32)
-        for at, weight in zip(places.common_at.tolist(), weights[places.is_common], strict=True):
-            gains = arrays["common_counts"][at].astype(np.float32)  # One term at a time stays in the cache.
-            gains /= gains + damping
-            gains *= weight
-            scores += gains
+        rows = np.concatenate([self._arrays["rare_rows"][span] for span in spans], dtype=np.intp)
+        counts = np.concatenate([self._arrays["rare_counts"][span] for span in spans])
+        scores = np.zeros(len(damping), np.float32)
+        np.add.at(scores, rows, _gains(counts, damping.take(rows), np.repeat(weights, places.ends - places.starts)))
         return scores
+
+
+def _gains(counts: np.ndarray, damping: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    gains = counts.astype(np.float32)
+    gains /= gains + damping
+    gains *= weights
+    return gains

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numkong
 import numpy as np
 
-from streams.stores.sqlite.postings import Postings, invert
+from streams.stores.sqlite.postings import Postings, Scored, invert
 from streams.stores.vectors import Where
 
 MOST_POINTS = 32_768
@@ -84,8 +84,11 @@ class Segment:
             allowed &= self._tags.among([where.tag])
         return allowed
 
-    def closeness(self, query: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """Of some rows to one query from `in_bytes`: their cosines to about 0.001, times a factor of the query's."""
-        vectors, are_few = self.arrays["vectors"], len(rows) < len(self) / 3
-        products = np.asarray(numkong.cdist(query, vectors[rows] if are_few else vectors, metric="dot")).ravel()
-        return (products if are_few else products[rows]) * self.arrays["scales"][rows]
+    def closeness(self, query: np.ndarray, allowed: np.ndarray, least: float) -> Scored:
+        """To one query from `in_bytes`, where it is above `least`: the cosine to about 0.001, times a constant."""
+        some = np.flatnonzero(allowed) if np.count_nonzero(allowed) < len(self) / 3 else slice(None)
+        products = numkong.cdist(query, self.arrays["vectors"][some], metric="dot")
+        scores = np.zeros(len(self), np.float32)
+        scores[some] = np.asarray(products, np.float32).ravel() * self.arrays["scales"][some]
+        rows = np.flatnonzero(allowed & (scores > least))
+        return rows, scores[rows]

@@ -6,6 +6,7 @@ seconds over the common characters of a Chinese question, and a graph index woul
 
 import asyncio
 import json
+import math
 from array import array
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,9 +15,10 @@ import numpy as np
 
 from streams.errors import Fatal, UsageError
 from streams.names import digest
+from streams.settings import CORES
 from streams.stores.sqlite.database import Database
 from streams.stores.sqlite.index import LEAST_SAVED, Index
-from streams.stores.sqlite.postings import count_terms
+from streams.stores.sqlite.postings import Scored, count_terms
 from streams.stores.sqlite.segment import Segment, in_bytes
 from streams.stores.sqlite.segment_files import SegmentFiles
 from streams.stores.vectors import Match, Point, Space, Where
@@ -27,15 +29,15 @@ _SPARE = 32
 
 _OTHER_SIZE = "The collection's vectors have {} dimensions, but its model now gives {}. Use another collection."
 
-_Scored = tuple[np.ndarray, np.ndarray]
-"""Points' numbers or rows, and their scores."""
+_Scoring = Callable[[Segment, np.ndarray, float], Scored]
+"""Given a segment, which of its rows the filter allows, and the score to beat."""
 
 
 def _key(space: Space) -> str:
     return digest(space.scope.user, space.scope.collection, space.kind, space.model)
 
 
-def _top(numbers: np.ndarray, scores: np.ndarray, limit: int) -> _Scored:
+def _top(numbers: np.ndarray, scores: np.ndarray, limit: int) -> Scored:
     """Best first, and the earlier of two equals."""
     if len(scores) > limit:
         high = np.flatnonzero(scores >= np.partition(scores, -limit)[-limit])
@@ -44,19 +46,20 @@ def _top(numbers: np.ndarray, scores: np.ndarray, limit: int) -> _Scored:
     return numbers[order], scores[order]
 
 
-async def _best(
-    segments: list[Segment], where: Where, limit: int, score: Callable[[Segment, np.ndarray], _Scored]
-) -> dict[int, float]:
-    """Scores by number, best first. `score` is given a segment and which of its rows the filter allows."""
+async def _best(segments: list[Segment], where: Where, limit: int, score: _Scoring, threads: int) -> dict[int, float]:
+    """Scores by number, best first."""
 
-    def best_of(segment: Segment) -> _Scored | None:
-        if not (allowed := segment.allowed(where)).any():
-            return None
-        rows, scores = _top(*score(segment, allowed), limit)
-        return segment.numbers[rows], scores
+    def best_of(some: list[Segment]) -> Scored:
+        numbers, scores = np.zeros(0, np.int64), np.zeros(0, np.float32)
+        for segment in some:
+            if (allowed := segment.allowed(where)).any():
+                rows, own = score(segment, allowed, float(scores[-1]) if len(scores) == limit else -math.inf)
+                numbers, scores = _top(np.append(numbers, segment.numbers[rows]), np.append(scores, own), limit)
+        return numbers, scores
 
-    if not (parts := [*filter(None, await asyncio.gather(*[asyncio.to_thread(best_of, each) for each in segments]))]):
-        return {}
+    size = -(-len(segments) // threads)
+    shares = [segments[at : at + size] for at in range(0, len(segments), size)]
+    parts = await asyncio.gather(*[asyncio.to_thread(best_of, each) for each in shares])
     numbers, scores = (np.concatenate(each) for each in zip(*parts, strict=True))
     return dict(zip(*(each.tolist() for each in _top(numbers, scores, limit)), strict=True))
 
@@ -91,11 +94,10 @@ class SqliteVectors:
         exact = np.asarray(vector, np.float32)
         rounded, _ = in_bytes(exact[None])
 
-        def score(segment: Segment, allowed: np.ndarray) -> _Scored:
-            rows = np.flatnonzero(allowed)
-            return rows, segment.closeness(rounded, rows)
+        def score(segment: Segment, allowed: np.ndarray, least: float) -> Scored:
+            return segment.closeness(rounded, allowed, least)
 
-        found = self._matches(await _best(segments, where, limit + _SPARE, score))
+        found = self._matches(await _best(segments, where, limit + _SPARE, score, CORES))
         rescored = [match._replace(score=float(np.vecdot(np.asarray(match.vector), exact))) for match in found]
         return sorted(rescored, key=lambda match: -match.score)[:limit]
 
@@ -110,12 +112,11 @@ class SqliteVectors:
         having = np.sum([each.having for each in places.values()], axis=0)
         weights = counted["count"] * np.log1p((points - having + 0.5) / (having + 0.5))
 
-        def score(segment: Segment, allowed: np.ndarray) -> _Scored:
-            scores = segment.postings.bm25(places[segment], weights, length / points)
-            rows = np.flatnonzero(allowed & (scores > 0))
-            return rows, scores[rows]
+        def score(segment: Segment, allowed: np.ndarray, least: float) -> Scored:
+            return segment.postings.bm25(places[segment], weights, length / points, allowed, max(least, 0))
 
-        return self._matches(await _best(segments, where, limit, score))
+        # Its steps are so short that more threads would mostly wait for the interpreter.
+        return self._matches(await _best(segments, where, limit, score, threads=1))
 
     async def holds(self, space: Space, run_id: str, count: int) -> bool:
         key = _key(space)
