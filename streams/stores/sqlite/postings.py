@@ -1,7 +1,6 @@
 """A segment's terms, inverted: for each term, the rows that have it and how often."""
 
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -26,9 +25,9 @@ Scored = tuple[np.ndarray, np.ndarray]
 
 def count_terms(terms: Iterable[str]) -> np.ndarray:
     """Each distinct term as its CRC-32 and its count. Among a million terms, one in 4,000 shares its hash."""
-    counts = Counter(map(zlib.crc32, map(str.encode, terms)))
+    hashes, counts = np.unique(np.fromiter(map(zlib.crc32, map(str.encode, terms)), np.uint32), return_counts=True)
     counted = np.empty(len(counts), _TERM)
-    counted["hash"], counted["count"] = [*counts], np.minimum([*counts.values()], 0xFFFF)
+    counted["hash"], counted["count"] = hashes, np.minimum(counts, 0xFFFF)
     return counted
 
 
