@@ -94,6 +94,8 @@ async def find(view: View, query: str, k: int, clause_id: str | None = None, als
     words = without(query, [law.name for law in held]) if held else query
     words = (words if content_terms(words) or not held else " ".join(await _titles(held))) + printed
     ranked = await _chunks(view, sources, words + other_words(words), tag, docs if held else None)
+    if held:
+        ranked = await standing.commencing_first(sources.together(docs), words, tag, ranked)
     citing = await finder.citing(docs) if held else {}
     if citing:
         further = await _chunks(view, sources, query + printed, tag, citing)
@@ -130,7 +132,7 @@ async def _chunks(view: View, sources: Sources, query: str, tag: str | None, doc
         from streams.search.reranking import rerank
 
         ranked = await rerank(settings, query, ranked)
-    ranked = standing.enacted_first(query, ranked)
+    ranked = standing.with_periods(query, standing.enacted_first(query, ranked))
     return await standing.defining_first(sources.together(docs), query, tag, ranked)
 
 

@@ -68,11 +68,12 @@ class LawFinder:
 
     async def _is_meant(self, name: Name, laws: Laws, doc_ids: Sequence[str]) -> bool:
         """Ordinary words are in titles and in files' names too, and must not narrow a search."""
-        if name.form in ("law", "initials"):
+        if name.form == "law":
             return True
         if all([((await laws.view.live(each)).chunks or 0) < 2 for each in doc_ids]):
-            return False
-        if name.form == "words":
+            # A note or an extract, titled as the law that it is about.
+            return name.form == "initials" and all(each.match.doc_id in doc_ids for each in await self._having(name))
+        if name.form in ("initials", "words"):
             return True
         if main_script(await laws.view.title(doc_ids[0])) != main_script(name.text):
             return (await laws.fits(cited_keys(name.text)[0])).get(doc_ids[0]) == Fit.GIVEN

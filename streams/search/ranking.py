@@ -16,7 +16,7 @@ from streams.search.candidates import Candidates, Ranking
 from streams.search.points import Found, Key, best_first, read
 from streams.settings import Search
 from streams.text.coverage import main_script
-from streams.text.keywords import fold, phrase, query_terms
+from streams.text.keywords import fold, keywords, phrase, query_terms
 
 _DEPTH = 30
 """How many of the best candidates are read closely."""
@@ -26,13 +26,22 @@ _PHRASE_DEPTH = 20
 
 _FEEDBACK_POINTS = 5
 
+_LONG_QUERY = 30
+"""Terms. A long query tends to take up a text's wording, so word order counts. In a short one, meaning counts more."""
+
 # Each against 1 for BM25, or for the cosine.
-_WORD_ORDER = 0.7
-_BEST_SENTENCE = 0.5
+_WORD_ORDER = 1.2
+_BEST_SENTENCE = 0.7
+_OPENING = 0.5
+_MENTIONS = -1.0
+"""The others count a term once more for where it stands. This takes back what it gains by just being there."""
 _SUPPORT = 0.8
-_FEEDBACK = 1.2
+_FEEDBACK = 2.0
 _HEADING = 0.3
 """Of the way from the keyword score to full marks."""
+
+_FOREIGN = 0.5
+"""How much meaning stands in for words across scripts if a text in the query's own is the nearest. Else it is more."""
 
 
 @dataclass
@@ -40,16 +49,15 @@ class _Candidate:
     found: Found
     is_read: bool = False
     """Whether the model can read both it and the query."""
-    is_foreign: bool = False
-    """Whether it is written in another script than the query."""
+    foreign_share: float = 0.0
+    """If it is in another script than the query, how much of its meaning's score stands in for shared words."""
     by_words: float = 0.0
     by_meaning: float = 0.0
     is_exact: bool = False
 
     def blend(self, meaning_share: float) -> float:
         share = meaning_share if self.is_read else 0.0
-        both = (1 - share) * self.by_words + share * self.by_meaning
-        return max(both, self.by_meaning) if self.is_foreign else both
+        return (1 - share) * max(self.by_words, self.foreign_share * self.by_meaning) + share * self.by_meaning
 
 
 def _scaled(scores: Sequence[float], floor: float, least_top: float = 0.0) -> list[float]:
@@ -67,6 +75,9 @@ class Ranker:
         self._source = source
         self._query = query
         self._tag = tag
+        self._length = min(len(keywords(query)) / _LONG_QUERY, 1)
+        meaning = settings.meaning_share * (2 - self._length)
+        self._share = meaning / (meaning + 1 - settings.meaning_share)
         self._found: dict[Key, _Candidate] = {}
         self._near: list[Sequence[float]] = []
         self.unread: str | None = None
@@ -82,9 +93,8 @@ class Ranker:
             await self._score_meaning(meaning, reads)
         if self._found:
             self._read_closely()
-        share = self._settings.meaning_share
         return best_first(
-            [each.found._replace(score=each.is_exact + each.blend(share)) for each in self._found.values()]
+            [each.found._replace(score=each.is_exact + each.blend(self._share)) for each in self._found.values()]
         )
 
     async def _nearest(self) -> tuple[Callable[[str], bool], Ranking | None]:
@@ -116,25 +126,35 @@ class Ranker:
         self.unread = next(filter(None, unread), None)
         # With no good match, the least bad one must not get full marks.
         scores = _scaled([each.score for each in near], max(ranking.floor, least), least + margin)
-        for found, score in zip(near, scores, strict=True):
+        are_foreign = [main_script(each.payload.text) != script for each in near]
+        native = max(
+            (score for score, is_foreign in zip(scores, are_foreign, strict=True) if not is_foreign), default=0
+        )
+        for found, score, is_foreign in zip(near, scores, are_foreign, strict=True):
             candidate = self._candidate(found)
             candidate.found, candidate.is_read, candidate.by_meaning = found, True, score
-            candidate.is_foreign = main_script(found.payload.text) != script
+            candidate.foreign_share = min(1, _FOREIGN + 1 - native) if is_foreign else 0
         self._near = [each.match.vector for each in near if each.match.vector is not None]
 
     def _read_closely(self) -> None:
         """Adds what only a candidate's text and its likeness to the other candidates can tell."""
-        share = self._settings.meaning_share
+        share = self._share
         ranked = sorted(self._found.values(), key=lambda each: -each.blend(share))
         best, scores = ranked[:_DEPTH], np.array([each.blend(share) for each in ranked[:_DEPTH]])
-        texts = [wording.wording(each.found.payload.text) for each in best]
-        in_words = [(_BEST_SENTENCE, wording.best_sentence(self._query, texts))]
-        if (order := wording.word_order(self._query, texts)) is not None:
-            in_words.append((_WORD_ORDER, order))
+        reading = wording.Reading(self._query, [each.found.payload.text for each in best])
+        order = reading.word_order()
+        in_words = [
+            (_WORD_ORDER * self._length**2 * order.max(), order),
+            (_BEST_SENTENCE, reading.best_sentence()),
+            (_OPENING, reading.opening()),
+            (_MENTIONS, reading.mentions()),
+        ]
         in_meaning = []
         if self._settings.feedback and len(best) > 2 * _FEEDBACK_POINTS:  # With fewer, the best do not stand out.
-            in_words.append((_SUPPORT, wording.support(texts, scores)))
-            in_meaning = [(_FEEDBACK, self._closeness(best, scores))] if self._near else []
+            # Where the first has no lead, it says little of what the query is about.
+            lead = 1 - scores[_FEEDBACK_POINTS - 1] / (scores[0] or 1)
+            in_words.append((_SUPPORT * lead, reading.support(scores)))
+            in_meaning = [(_FEEDBACK * lead, self._closeness(best, scores))] if self._near else []
         by_words = _joined([each.by_words for each in ranked], in_words)
         by_meaning = _joined([each.by_meaning for each in ranked], in_meaning)
         headings = ["".join(each.found.payload.heading_path[-1:]) for each in best]
@@ -159,4 +179,4 @@ def _joined(first: list[float], further: list[tuple[float, np.ndarray]]) -> np.n
     total = np.array(first)
     for weight, values in further:
         total[: len(values)] += weight * values
-    return total / (1 + sum(weight for weight, _ in further))
+    return np.clip(total / (1 + sum(weight for weight, _ in further)), 0, 1)

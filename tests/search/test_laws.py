@@ -47,7 +47,11 @@ FILES = {
     "us_rivers_rpa.md": "# Inland Rules\n\nArticle 1\nA barge shall show a green light at night.\n\n"
     "Article 2\nA mooring shall be inspected every year.",
     "canal.md": "# Canal Order\n\nArticle 1\nA light under the Harbour Safety Act is enough at night on a canal.\n\n"
-    "Article 2\nLocks close at dusk.",
+    "Article 2\nLocks close at dusk.\n\n"
+    "Article 3\nThese rules apply to a barge when it starts.\n\n"
+    "Article 4\nThis Order comes into force on 1 May 2031.",
+    "wrecks.md": "# Wrecks Order\n\nArticle 1\nThe owner of a long wreck has to mark the wreck, and to raise it.\n\n"
+    "Article 2\nAn owner shall raise a wreck within thirty days.",
     "a.txt": "中华人民共和国劳动合同法\n\n第一条 试用期不得超过六个月。\n\n第二条 单位应当按时足额支付劳动报酬。\n\n"
     "第三条 女职工在孕期的，用人单位不得解除劳动合同。",
     "b.txt": "個人資料保護法\n\n第一條 蒐集個人資料應經當事人同意。\n\n第二條 資料外洩時應通知當事人。",
@@ -151,6 +155,16 @@ def test_a_penalty_is_found_through_the_provision_that_it_cites(laws):
 
 def test_a_terms_definition_comes_first(laws):
     assert places(laws.search("What is a small vessel?"))[0] == ("harbour", "Article 1")
+
+
+def test_the_clause_that_starts_a_law_answers_when_it_applies(laws):
+    assert places(laws.search("When do the rules of the Canal Order start to apply?"))[0] == ("canal", "Article 4")
+    assert places(laws.search("When do the rules of the Canal Order apply to a barge?"))[0] == ("canal", "Article 3")
+
+
+def test_a_clause_with_a_period_answers_how_long(laws):
+    assert places(laws.search("How long has the owner to mark and raise a wreck?"))[0] == ("wrecks", "Article 2")
+    assert places(laws.search("Has the owner to mark and raise a wreck?"))[0] == ("wrecks", "Article 1")
 
 
 def test_one_long_clause_does_not_fill_the_list(laws):
