@@ -1,8 +1,4 @@
-"""Warm search over 100,000 chunks in the embedded store.
-
-The store and the search, with the query's real embedding, are the product's. The chunks are synthetic: their words
-follow Zipf's law, and their vectors are random, leaning towards the queries so that every search has full candidates.
-"""
+"""Warm searches of a large embedded store, with real questions: their time, memory and recall against exact search."""
 
 import argparse
 import asyncio
@@ -10,170 +6,117 @@ import multiprocessing
 import resource
 import tempfile
 import time
-from collections.abc import Callable
-from itertools import count, product
+from collections.abc import Callable, Coroutine
+from itertools import count
 from multiprocessing.synchronize import Event
 from pathlib import Path
+from typing import Any
 
-import msgspec
 import numpy as np
 
-from streams.catalog.entries import Collection, DocumentEntry, Run
-from streams.documents.view import Selection
-from streams.names import digest, now, scope_key
-from streams.pipeline import Pipeline, open_pipeline
-from streams.records import Box, Metadata, Passage, Scope
-from streams.search.hits import search
-from streams.search.indexing import passage_terms
+from benchmarks.large_store import CHUNKS_A_DOCUMENT, LANGUAGES, SPACE, Filler, fill, questions
+from pagetrail import AsyncCollection, open_async
+from streams.pipeline import open_pipeline
 from streams.settings import Settings
-from streams.stores.vectors import Point, Space
+from streams.stores.vectors import Where
 
-SCOPE = Scope()
-CHUNKS_A_DOCUMENT = 100
-QUERIES = 100
+QUERIES = 200
+_WARM_UP = 5
+_PROCESSES = multiprocessing.get_context("spawn")
 
-
-class Language:
-    def __init__(self, words: list[str], space: str, chunk_words: int, query_words: int) -> None:
-        self._words = np.array(words, object)
-        shares = 1 / (np.arange(len(words)) + 2.7)
-        self._cumulative = np.cumsum(shares / shares.sum())
-        self._space = space
-        self.chunk_words, self.query_words = chunk_words, query_words
-
-    def text(self, random: np.random.Generator, words: int) -> str:
-        return self._space.join(self._words[np.searchsorted(self._cumulative[:-1], random.random(words))])
+Step = Callable[..., Coroutine[Any, Any, None]]
 
 
-def _english() -> Language:
-    syllables = [*map("".join, product("bcdfglmnprstv", "aeiou"))]
-    words = [*map("".join, product(syllables, repeat=2)), *map("".join, product(syllables[:36], repeat=3))]
-    return Language(np.random.default_rng(0).permutation(words).tolist(), " ", 250, 10)
+def _run(step: Step, *arguments: object) -> None:
+    asyncio.run(step(*arguments))
 
 
-def _chinese() -> Language:
-    characters, random = Language([chr(0x4E00 + at) for at in range(4000)], "", 0, 0), np.random.default_rng(0)
-    return Language([characters.text(random, size) for size in random.choice([1, 2, 2, 2, 3], 40_000)], "", 120, 30)
+def apart(step: Step, *arguments: object) -> None:
+    """In a process of its own, so that no other step's memory counts."""
+    process = _PROCESSES.Process(target=_run, args=(step, *arguments))
+    process.start()
+    process.join()
+    if process.exitcode:
+        raise SystemExit(process.exitcode)
 
 
-LANGUAGES: dict[str, Callable[[], Language]] = {"English": _english, "Chinese": _chinese}
-
-
-class Filler:
-    def __init__(self, pipeline: Pipeline, language: Language, lean: np.ndarray) -> None:
-        self._services = pipeline.services
-        self._language = language
-        self._lean = lean
-        self._model = pipeline.services.settings.embeddings.model
-
-    def _point(self, run: Run, index: int, random: np.random.Generator) -> Point:
-        content, doc_id = self._language.text(random, self._language.chunk_words), run.metadata.id
-        passage = Passage(
-            chunk_id=f"{doc_id}/p1/c{index}",
-            doc_id=doc_id,
-            doc_name=run.doc_name,
-            title=doc_id,
-            run_id=run.id,
-            chunk_index=index,
-            content=content,
-            clause_id=f"Article {index + 1}",
-            start_pos=0,
-            end_pos=len(content),
-            page_nums=[1],
-            boxes=[Box(1, 0.1234, 0.2345, 0.8765, 0.2567)] * 15,
-        )
-        vector = random.normal(size=len(self._lean)) + 8 * self._lean
-        vector /= np.linalg.norm(vector)
-        payload = msgspec.json.encode(passage).decode()
-        return Point(passage.chunk_id, run.id, doc_id, vector, passage_terms(passage), payload, passage.clause_id)
-
-    async def add(self, number: int, pause: float | None = None) -> None:
-        """One document, live once all its chunks are written. With a pause, chunk by chunk as ingest does."""
-        catalog, random = self._services.catalog, np.random.default_rng(number)
-        run = Run(
-            metadata=Metadata(f"doc{number}", SCOPE.user, SCOPE.collection, digest(number)),
-            doc_name=f"doc{number}.pdf",
-            source=None,
-            flow_name="search-only",
-            flow_digest="",
-            branches=(),
-            embedding_model=self._model,
-            created_at=now(),
-            state="done",
-        )
-        points = [self._point(run, index, random) for index in range(CHUNKS_A_DOCUMENT)]
-        for batch in [[point] for point in points] if pause else [points]:
-            await self._services.stores.vectors.upsert(Space(SCOPE, "chunks", self._model), batch)
-            await asyncio.sleep(pause or 0)
-        await catalog.collections.put_if_absent(SCOPE.user, SCOPE.collection, Collection(SCOPE.collection, self._model))
-        await catalog.documents.swap(
-            scope_key(SCOPE), run.metadata.id, None, DocumentEntry(wanted=run, live=run, requested_at=0)
-        )
-
-
-def keep_adding(home: Path, name: str, lean: np.ndarray, first: int, started: Event) -> None:
-    """About 100 chunks a second, which is more than ingest manages on two cores."""
-
-    async def add() -> None:
-        async with open_pipeline(Settings(home=home)) as pipeline:
-            filler = Filler(pipeline, LANGUAGES[name](), lean)
-            for number in count(first):
-                await filler.add(number, pause=0.01)
-                started.set()
-
-    asyncio.run(add())
-
-
-async def time_searches(
-    pipeline: Pipeline, what: str, queries: list[str], doc_id: str | None = None, clause_id: str | None = None
-) -> None:
+async def time_searches(laws: AsyncCollection, what: str, queries: list[str], **options: Any) -> None:
     times, began_cpu = [], time.process_time()
     for query in queries:
         began = time.perf_counter()
-        hits = await search(
-            pipeline.view(SCOPE, Selection(frozenset([doc_id]) if doc_id else None)), query, 10, clause_id
-        )
+        hits = await laws.search(query, **options)
         times.append(1000 * (time.perf_counter() - began))
-        assert len(hits) == 10, f"{query!r} found {len(hits)} hits"
+        assert hits, f"{query!r} found nothing"
     p50, p95 = np.percentile(times, [50, 95])
     cpu = 1000 * (time.process_time() - began_cpu) / len(queries)
     print(f"  {what:<28} p50 {p50:5.1f} ms  p95 {p95:5.1f} ms  max {max(times):6.1f} ms  CPU {cpu:5.1f} ms", flush=True)
 
 
-async def measure(home: Path, name: str, chunks: int) -> None:
-    language, random, documents = LANGUAGES[name](), np.random.default_rng(2**32), chunks // CHUNKS_A_DOCUMENT
-    queries = [language.text(random, language.query_words) for _ in range(QUERIES)]
+async def searches(home: Path, language: str) -> None:
+    queries = questions(language, QUERIES + _WARM_UP)
+    async with open_async(home) as library:
+        laws = library.collection()
+        await time_searches(laws, f"the first {_WARM_UP}", queries[QUERIES:])
+        await time_searches(laws, "no filter", queries[:QUERIES])
+        await time_searches(laws, "one document", queries[:50], doc="doc0")
+        await time_searches(laws, "one clause id", queries[:50], clause="Article 7")
+    peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(f"  peak memory, with the mapped files: {peak / 1e9:.2f} GB")
+
+
+async def recall(home: Path, language: str, chunks: int) -> None:
+    """The share of the store's ten nearest that are as near as the tenth of all vectors, compared in 32 bits."""
     async with open_pipeline(Settings(home=home)) as pipeline:
-        lean = np.mean([await pipeline.services.embedder.embed_query(query) for query in queries[:10]], axis=0)
-        filler = Filler(pipeline, language, lean)
-        for number in range(documents):
-            await filler.add(number)
-        print(f"{name}: {chunks:,} synthetic chunks, queries of {sum(map(len, queries)) / QUERIES:.0f} characters")
+        filler, services = await Filler.of(pipeline, language), pipeline.services
+        queries = np.float32([await services.embedder.embed_query(each) for each in questions(language, QUERIES)])
+        best, numbers = np.zeros((QUERIES, 10), np.float32), range(chunks // CHUNKS_A_DOCUMENT)
+        for at in numbers[::100]:
+            vectors = np.concatenate([filler.vectors(number) for number in numbers[at : at + 100]])
+            best = np.partition(np.hstack([best, queries @ vectors.T]), -10)[:, -10:]
+        right = 0
+        for query, tenth in zip(queries, best.min(1), strict=True):
+            found = await services.stores.vectors.nearest(SPACE, query, 10, Where())
+            right += sum(np.dot(match.vector, query) >= tenth - 1e-6 for match in found)
+    print(f"  recall@10 against exact search: {right / best.size:.3f}")
 
-        await time_searches(pipeline, "first search (loads all)", queries[:1])
-        await time_searches(pipeline, "no filter", queries)
-        await time_searches(pipeline, "one document", queries, doc_id="doc0")
-        await time_searches(pipeline, "one clause id", queries, clause_id="Article 7")
-        await time_searches(pipeline, "naming a clause", [f"Article 7 {query}" for query in queries])
 
-        processes = multiprocessing.get_context("spawn")
-        started = processes.Event()
-        writer = processes.Process(target=keep_adding, args=(home, name, lean, documents, started), daemon=True)
-        writer.start()
-        try:
-            assert started.wait(120), "The writer did not start."
-            await time_searches(pipeline, "while documents are added", 2 * queries)
-        finally:
-            writer.terminate()
-            writer.join()
+async def keep_adding(home: Path, language: str, first: int, started: Event) -> None:
+    """About 100 chunks a second, which is more than ingest manages on two cores."""
+    async with open_pipeline(Settings(home=home)) as pipeline:
+        filler = await Filler.of(pipeline, language)
+        for number in count(first):
+            await filler.add(number, pause=0.01)
+            started.set()
+
+
+async def searches_beside_writes(home: Path, language: str, chunks: int) -> None:
+    started, queries = _PROCESSES.Event(), questions(language, QUERIES)
+    writer = _PROCESSES.Process(target=_run, args=(keep_adding, home, language, chunks // CHUNKS_A_DOCUMENT, started))
+    writer.start()
+    try:
+        assert started.wait(120), "The writer did not start."
+        async with open_async(home) as library:
+            await library.collection().search(queries[0])
+            await time_searches(library.collection(), "while documents are added", queries)
+    finally:
+        writer.terminate()
+        writer.join()
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--chunks", type=int, default=100_000)
     parser.add_argument("--language", choices=LANGUAGES, action="append", help="By default, both in turn.")
+    kept = parser.add_mutually_exclusive_group()
+    kept.add_argument("--keep", type=Path, metavar="FOLDER", help="Keep the stores here, and reuse those found.")
+    kept.add_argument("--writing", action="store_true", help="Also while another process adds documents.")
     options = parser.parse_args()
-    for each in options.language or LANGUAGES:
+    for name in options.language or LANGUAGES:
         with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(measure(Path(folder), each, options.chunks))
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
+            store = (options.keep or Path(folder)) / f"{name}-{options.chunks}"
+            print(f"{name}: {options.chunks:,} chunks", flush=True)
+            apart(fill, store, name, options.chunks)
+            apart(searches, store, name)
+            apart(recall, store, name, options.chunks)
+            if options.writing:
+                apart(searches_beside_writes, store, name, options.chunks)
