@@ -15,7 +15,7 @@ from streams.names import digest
 from streams.records import RETRIEVAL_GRAPH, Evidence, Triple, Usage
 from streams.search.hits import find
 from streams.stores.graph import quad_key
-from streams.text.keywords import fold, phrase
+from streams.text.keywords import phrase
 from streams.text.spans import cite, ranges
 
 NO_ANSWER = "The documents hold no answer to this question."
@@ -58,7 +58,7 @@ async def ask(view: View, question: str, k: int = 5) -> Answer:
     result = await find(view, question, k)
     found = await sources.passages(view, result.hits)
     if result.lacking:  # Other laws can only tell what they say of that one.
-        found = [each for each in found if any(phrase(name).search(fold(each.text)) for name in result.lacking)]
+        found = [each for each in found if any(phrase(name)(each.text) for name in result.lacking)]
         if not found:
             notice = LACKING.format(" or ".join(result.lacking))
             return Answer(question=question, answer=NO_ANSWER, model=model, notice=notice)

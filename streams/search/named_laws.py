@@ -13,7 +13,7 @@ from streams.search.law_names import Name, possible_names
 from streams.search.points import Found, read
 from streams.structure.citations.names import Fit, cited_keys, known_as
 from streams.text.coverage import main_script
-from streams.text.keywords import content_terms, fold, phrase
+from streams.text.keywords import content_terms, phrase
 
 _MOST_GUESSES = 60
 _MOST_LAWS = 5
@@ -89,8 +89,8 @@ class LawFinder:
         if docs := await self._from_first_release(name, having):
             return docs
         if name.form == "initials":
-            used = phrase(name.text)
-            return None if any(used.search(fold(each.payload.text)) for each in having) else {}
+            is_used = phrase(name.text)
+            return None if any(is_used(each.payload.text) for each in having) else {}
         return await self._translated(name)
 
     async def _from_first_release(self, name: Name, having: list[Found]) -> Docs:

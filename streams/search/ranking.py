@@ -16,7 +16,7 @@ from streams.search.candidates import Candidates, Ranking
 from streams.search.points import Found, Key, best_first, read
 from streams.settings import Search
 from streams.text.coverage import main_script
-from streams.text.keywords import fold, keywords, phrase, query_terms
+from streams.text.keywords import keywords, phrase, query_terms
 
 _DEPTH = 30
 """How many of the best candidates are read closely."""
@@ -108,11 +108,11 @@ class Ranker:
         return self._found.setdefault(found.key, _Candidate(found))
 
     def _score_words(self, ranking: Ranking) -> None:
-        exact, scores = phrase(self._query), _scaled([match.score for match in ranking.matches], ranking.floor)
+        is_exact, scores = phrase(self._query), _scaled([match.score for match in ranking.matches], ranking.floor)
         for rank, (match, score) in enumerate(zip(ranking.matches, scores, strict=True)):
             candidate = self._candidate(read(match))
             candidate.by_words = score
-            candidate.is_exact = rank < _PHRASE_DEPTH and exact.search(fold(candidate.found.payload.text)) is not None
+            candidate.is_exact = rank < _PHRASE_DEPTH and is_exact(candidate.found.payload.text)
 
     async def _score_meaning(self, ranking: Ranking, reads: Callable[[str], bool]) -> None:
         unrelated = await self._embedder.unrelated_cosine()
@@ -120,9 +120,9 @@ class Ranker:
         least, script = unrelated + margin, main_script(self._query)
         for candidate in self._found.values():
             candidate.is_read = reads(candidate.found.payload.text)
-        nearest = [*map(read, ranking.matches)]
-        near = [each for each in nearest if each.score >= least and reads(each.payload.text)]
-        unread = (main_script(each.payload.text) for each in nearest if not reads(each.payload.text))
+        nearest = [(each, reads(each.payload.text)) for each in map(read, ranking.matches)]
+        near = [each for each, is_read in nearest if is_read and each.score >= least]
+        unread = (main_script(each.payload.text) for each, is_read in nearest if not is_read)
         self.unread = next(filter(None, unread), None)
         # With no good match, the least bad one must not get full marks.
         scores = _scaled([each.score for each in near], max(ranking.floor, least), least + margin)

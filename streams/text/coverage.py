@@ -34,6 +34,8 @@ def scripts_in(sample: Sequence[str], vocabulary_size: int) -> frozenset[str]:
 def _letters(text: str) -> Counter[str]:
     """By script, from a sample."""
     sample = text[:: len(text) // _SAMPLE | 1]  # An odd step, as letters may alternate with spaces.
+    if sample.isascii():
+        return Counter(latin=letters) if (letters := sum(map(str.isalpha, sample))) else Counter()
     counts = Counter(map(script_of, sample))
     return Counter({script: count * _LETTERS_WORTH.get(script, 1) for script, count in counts.items() if script})
 

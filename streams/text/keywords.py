@@ -5,7 +5,7 @@ Stored points hold these terms, so a change to how they are made is a change of 
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 import Stemmer
@@ -34,6 +34,8 @@ _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
 _WRAPPED = lazy(rf"\n(?<=[{UNSPACED}]\n)(?=[{UNSPACED}])")
 _STEMMERS = {"CYRILLIC": "russian", "ARABIC": "arabic", "GREEK": "greek"}
 _LONGEST_WORD = 64
+_ASCII_WORD = re.compile(rf"([a-z0-9]{{1,{_LONGEST_WORD}}})[a-z0-9]*")
+_DOTTED = re.compile(r"\.(?<=\d\.)\d")
 
 _STOP_WORDS = frozenset(
     """a an the and or but if of to in on at by for from with as into about is are was were be been being am do does did
@@ -67,6 +69,8 @@ def _stem(word: str) -> str:
 
 
 def _terms(folded: str, left_out: frozenset[str]) -> list[str]:
+    if folded.isascii() and not _DOTTED.search(folded):  # The same, in a third of the time.
+        return [_stem(word) for word in _ASCII_WORD.findall(folded) if word not in left_out]
     terms: list[str] = []
     for paired, dotted, word in _TOKEN.findall(folded):
         if paired:
@@ -112,10 +116,16 @@ def is_word(term: str) -> bool:
     return not _IS_PAIRED.match(term)
 
 
-def phrase(query: str) -> re.Pattern[str]:
-    """Finds the query word for word in a folded text, whatever spaces and punctuation stand between the words."""
+def phrase(query: str) -> Callable[[str], bool]:
+    """Whether a text has the query word for word, whatever spaces and punctuation stand between the words."""
     if not (words := [*_TOKEN.finditer(fold(query))]):
-        return re.compile("(?!)")
+        return lambda _: False
     before = "" if words[0]["paired"] else r"(?<![a-z\d])"
     after = "" if words[-1]["paired"] else r"(?![a-z\d])"
-    return re.compile(before + r"[\W_]{0,12}".join(re.escape(word[0]) for word in words) + after)
+    pattern = lazy(before + r"[\W_]{0,12}".join(re.escape(word[0]) for word in words) + after)
+
+    def is_in(text: str) -> bool:
+        folded = fold(text)
+        return all(word[0] in folded for word in words) and pattern.search(folded) is not None
+
+    return is_in

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from streams.text.coverage import is_written_in, scripts_in
 from streams.text.excerpts import excerpt
-from streams.text.keywords import fold, keywords, phrase, query_terms
+from streams.text.keywords import keywords, phrase, query_terms
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_any_text_gives_terms_that_a_store_can_split_on_spaces(text):
     ],
 )
 def test_a_phrase_is_found_word_for_word(query, text, found):
-    assert bool(phrase(query).search(fold(text))) is found
+    assert phrase(query)(text) is found
 
 
 def test_a_few_characters_of_a_script_in_a_vocabulary_do_not_cover_it():
@@ -105,9 +105,14 @@ def test_an_excerpt_is_a_piece_of_its_passage(text, query):
 
 def test_traditional_and_simplified_characters_give_the_same_terms():
     assert keywords("個人資料保護") == keywords("个人资料保护")
-    assert phrase("个人资料").search(fold("蒐集個人資料之目的"))
+    assert phrase("个人资料")("蒐集個人資料之目的")
 
 
 def test_a_traditional_query_still_finds_terms_that_were_stored_as_written():
     assert {"個人", "个人"} <= set(query_terms("個人"))
     assert query_terms("个人") == ["个", "人", "个人"]
+
+
+@given(st.text("aB1 ._,-'\n", max_size=30) | st.text("ab1", min_size=60, max_size=70))
+def test_plain_ascii_has_the_same_terms_beside_another_script(text):
+    assert [*keywords(text), "法"] == keywords(f"{text} 法")
