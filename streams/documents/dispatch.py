@@ -136,7 +136,7 @@ class Dispatcher:
     async def _admit(self, user: str, queue: Queue, since: str | None = None, doubting: bool = False) -> list[Run]:
         """Starts those at the head of a queue that fit the tenant's share."""
         lane: Lane = "model" if queue == "model" else "search"
-        turns, partition, admitted = self._services.shares.turns, digest(user, queue), []
+        turns, partition, admitted = self._services.shares.turns, digest(user, queue), list[Run]()
         pages = self._services.settings.shares.pages * await self._workers(lane)
         room = pages if lane == "search" else await self._window(lane) * 3 // 2
         async with self._locks.setdefault(partition, asyncio.Lock()):

@@ -17,6 +17,8 @@ class _Entry:
     def __init__(self) -> None:
         self.building = asyncio.Lock()
         self.glossary: Glossary | None = None
+        self.faults: dict[str, Exception] = {}
+        """By attempt. Each chunk would otherwise spend as long again on meeting the same one."""
 
 
 _recent: WeakKeyDictionary[Services, dict[str, _Entry]] = WeakKeyDictionary()
@@ -29,9 +31,16 @@ async def of(services: Services, run: Run) -> Glossary:
     if len(entries) > _KEPT:
         del entries[next(iter(entries))]
     async with entry.building:
+        if fault := entry.faults.get(run.try_id):
+            raise fault
         if entry.glossary is None:
             stored = await structure_of(services, run)
             references = await stored.references()
             structure = Structure(run.title, [], [], stored.provisions, stored.divisions, [*references], stored.names)
-            entry.glossary = await asyncio.to_thread(Glossary, await stored.text(), structure)
+            text = await stored.text()
+            try:
+                entry.glossary = await asyncio.to_thread(Glossary, text, structure)
+            except Exception as error:
+                entry.faults[run.try_id] = error
+                raise
         return entry.glossary

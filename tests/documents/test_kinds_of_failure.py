@@ -152,3 +152,13 @@ async def test_an_error_in_one_piece_of_upkeep_stops_no_other(pipeline, library,
 
     monkeypatch.setattr(pipeline.services.stores.graph, "purge", faulty)
     assert await library.sweep() == 1 and "Upkeep could not sweep a" in caplog.text
+
+
+async def test_a_fault_in_reading_a_whole_document_is_met_once_and_not_by_each_chunk(library, monkeypatch):
+    tries, laws = [], library.collection()
+    with monkeypatch.context() as patched:
+        patched.setattr("streams.engine.waiting.FIRST_PAUSE", 0)
+        patched.setattr("streams.documents.glossaries.Glossary", lambda text, structure: tries.append(text) or 1 / 0)
+        law = await laws.add(b"Article 1\nA keeper shall dust.\n\nArticle 2\nA keeper may rest.", name="law.txt")
+    assert (law.state, len(tries)) == ("partial", 1)
+    assert [each.state for each in await laws.retry(law.doc_id)] == ["done"]
