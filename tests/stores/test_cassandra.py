@@ -66,6 +66,24 @@ async def test_a_keyspace_keeps_its_format_while_a_worker_of_the_earlier_release
     assert sorted(await new.execute("SELECT version FROM versions")) == [(1,), (2,)]
 
 
+@pytest.mark.parametrize("arrives", ["at once", "before the second try", "never"])
+async def test_a_swap_that_timed_out_is_reported_as_done_whenever_it_arrives(connect, monkeypatch, arrives):
+    tables, table = CassandraTables(database := connect(RUN, prefix=arrives)), Table("late", guarded=True)
+    applied, tries = database.applied, []
+
+    async def the_first_times_out(*query):
+        tries.append(query)
+        if (arrives, len(tries)) in {("at once", 1), ("before the second try", 2)}:
+            assert await applied(*tries[0])
+        if len(tries) == 1:
+            raise Unavailable("Cassandra", "timed out")
+        return await applied(*query)
+
+    monkeypatch.setattr(database, "applied", the_first_times_out)
+    assert await tables.swap(table, "p", "k", None, b"new")
+    assert await tables.get(table, "p", "k") == b"new"
+
+
 async def test_a_table_that_a_node_does_not_know_yet_is_waited_for(connect):
     database, select = connect(RUN), "SELECT id FROM notes"
     with pytest.raises(Unavailable, match="notes"):

@@ -6,15 +6,16 @@ import ssl
 import uuid
 from collections.abc import Iterable, Sequence
 
-from cassandra import ConsistencyLevel
+from cassandra import ConsistencyLevel, InvalidRequest
 from cassandra.auth import PlainTextAuthProvider
 from cassandra.cluster import EXEC_PROFILE_DEFAULT, Cluster, ExecutionProfile, NoHostAvailable, Session
-from cassandra.policies import DCAwareRoundRobinPolicy, ExponentialReconnectionPolicy, TokenAwarePolicy
+from cassandra.policies import ExponentialReconnectionPolicy
 from cassandra.query import tuple_factory
 
 from streams.errors import Misconfigured
 from streams.settings.stores import Cassandra
 from streams.stores.cassandra.older_processes import refuse_while_any_runs
+from streams.stores.cassandra.routing import Routing
 from streams.stores.cassandra.schema import VERSIONS
 from streams.stores.faults import check_version
 
@@ -36,7 +37,7 @@ def _tls(settings: Cassandra) -> ssl.SSLContext:
 
 def _cluster(settings: Cassandra) -> Cluster:
     profile = ExecutionProfile(
-        load_balancing_policy=TokenAwarePolicy(DCAwareRoundRobinPolicy(settings.datacenter or "")),
+        load_balancing_policy=Routing(settings.datacenter),
         consistency_level=ConsistencyLevel.LOCAL_QUORUM,
         serial_consistency_level=ConsistencyLevel.LOCAL_SERIAL,
         request_timeout=settings.timeout_seconds,
@@ -51,6 +52,10 @@ def _cluster(settings: Cassandra) -> Cluster:
         ssl_context=_tls(settings) if settings.tls else None,
         protocol_version=4,  # Version 5 adds checksums that the driver works out in Python.
         reconnection_policy=ExponentialReconnectionPolicy(0.25, 2, max_attempts=None),
+        # By default a node that has fallen silent keeps getting requests for a minute, and holds up every `prepare`.
+        idle_heartbeat_interval=5,
+        idle_heartbeat_timeout=10,
+        prepare_on_all_hosts=False,
         connect_timeout=settings.timeout_seconds,
         control_connection_timeout=settings.timeout_seconds,
     )
@@ -98,12 +103,20 @@ def _use_keyspace(session: Session, settings: Cassandra) -> None:
     session.set_keyspace(settings.keyspace)
 
 
+def _is_usable(session: Session, table: str) -> bool:
+    """Not from the driver's metadata: that is always of the same node, which may be parted from the rest."""
+    try:
+        session.prepare(f"SELECT * FROM {table}")
+    except InvalidRequest:
+        return False
+    return True
+
+
 def define(session: Session, statements: Iterable[str]) -> None:
     """Runs DDL. A table that exists is left alone, so a role without the right to create can still use it."""
     for statement in statements:
         if table := _CREATE_TABLE.match(statement):
-            keyspace = session.cluster.metadata.keyspaces.get(session.keyspace)
-            if keyspace and table[1] in keyspace.tables:
+            if _is_usable(session, table[1]):
                 continue
             # Two nodes that are asked at once would each pick a random id, and then disagree for good.
             table_id = uuid.uuid5(uuid.NAMESPACE_URL, f"pagetrail:{session.keyspace}.{table[1]}")

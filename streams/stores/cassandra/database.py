@@ -5,14 +5,15 @@ import re
 from collections import deque
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import cassandra
 from cassandra import protocol
-from cassandra.cluster import NoHostAvailable, ResponseFuture, Session
+from cassandra.cluster import NoHostAvailable, ResponseFuture, ResultSet, Session
 from cassandra.connection import ConnectionException
 from cassandra.policies import FallthroughRetryPolicy
+from cassandra.pool import Host
 from cassandra.query import BoundStatement, PreparedStatement
 
 from streams.errors import Misconfigured, Unavailable
@@ -20,6 +21,7 @@ from streams.names import digest
 from streams.settings.stores import Cassandra
 from streams.stores.batching import in_batches
 from streams.stores.cassandra import connection
+from streams.stores.cassandra.routing import Routing
 from streams.stores.cassandra.schema import MIGRATIONS
 
 Row = tuple[Any, ...]
@@ -45,6 +47,18 @@ _OUTAGES = (
 def _row_bytes(row: Sequence[Any]) -> int:
     values = (value.encode() if isinstance(value, str) else value for value in row)
     return sum(len(value) if isinstance(value, bytes) else 16 for value in values)
+
+
+def _result(request: ResponseFuture) -> ResultSet:
+    """Also tells the routing which nodes have failed the request."""
+    routing = Routing.of(request.session)
+    try:
+        result = request.result()
+    except Exception:
+        routing.doubt(request.attempted_hosts)
+        raise
+    routing.doubt(node for node in request.attempted_hosts if node != request.coordinator_host)
+    return result
 
 
 class Database:
@@ -82,6 +96,7 @@ class Database:
         except cassandra.InvalidRequest as error:
             # A node may not have heard yet of what another worker has just created through another node.
             if re.search(r"does not exist|unconfigured table", str(error)):
+                self._defined.clear()  # The only node that knows may be lost, or parted from the rest.
                 raise Unavailable("Cassandra", error) from error
             raise
         except _OUTAGES as error:
@@ -110,10 +125,16 @@ class Database:
             self._defined.add(name)
 
     async def has_table(self, name: str) -> bool:
-        if name not in self._defined | self._seen:
-            cql = "SELECT table_name FROM system_schema.tables WHERE keyspace_name = ? AND table_name = ?"
-            self._seen.update(found for (found,) in await self.execute(cql, (self._settings.keyspace, name)))
-        return name in self._defined | self._seen
+        """A node answers this from what it knows alone, so a no takes the word of two."""
+        if name in self._defined | self._seen:
+            return True
+        cql = "SELECT table_name FROM system_schema.tables WHERE keyspace_name = ? AND table_name = ?"
+        statement = await self._bind(cql, (self._settings.keyspace, name))
+        for node in [*islice(Routing.of(await self.session()).make_query_plan(), 2)] or [None]:
+            if (await self._send(statement, node=node))[0]:
+                self._seen.add(name)
+                return True
+        return False
 
     async def _bind(self, cql: str, parameters: Sequence[Any]) -> BoundStatement:
         if cql not in self._prepared:
@@ -124,7 +145,9 @@ class Database:
                         self._prepared[cql] = await asyncio.to_thread(session.prepare, cql)
         return self._prepared[cql].bind(parameters)
 
-    async def _send(self, statement: BoundStatement, position: bytes | None = None) -> tuple[list[Row], bytes | None]:
+    async def _send(
+        self, statement: BoundStatement, position: bytes | None = None, node: Host | None = None
+    ) -> tuple[list[Row], bytes | None]:
         """One page, and where the next one starts."""
         session, loop = await self.session(), asyncio.get_running_loop()
         ended = asyncio.Event()
@@ -135,10 +158,10 @@ class Database:
 
         async with self._room:
             with self._errors():
-                request: ResponseFuture = session.execute_async(statement, paging_state=position)
+                request: ResponseFuture = session.execute_async(statement, paging_state=position, host=node)
                 request.add_callbacks(wake, wake)
                 await ended.wait()
-                result = request.result()
+                result = _result(request)
         return result.current_rows, result.paging_state
 
     async def rows(self, cql: str, parameters: Sequence[Any] = (), page: int = PAGE_ROWS) -> AsyncIterator[Row]:

@@ -59,7 +59,10 @@ class CassandraTables:
             tries = 0
             while True:
                 try:
-                    return await self._database.applied(f"{cql} IF value = ?", (*parameters, old))
+                    is_applied = await self._database.applied(f"{cql} IF value = ?", (*parameters, old))
+                    if tries and not is_applied:  # What stands in its way may be the earlier try, arriving late.
+                        raise Unavailable("Cassandra", "a compare-and-set timed out, and its outcome is not known.")
+                    return is_applied
                 except Unavailable:
                     # Contention also ends in a timeout, so find out what came of it before calling it an outage.
                     found = await self._database.settled(f"SELECT value FROM {_home(table)} WHERE {_ENTRY}", place)
