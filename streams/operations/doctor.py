@@ -167,6 +167,8 @@ async def _topics(services: Services) -> str:
     async with Admin(services.settings.kafka) as admin:
         if faults := await admin.faults():
             raise UsageError("\n".join(faults))
+        if risks := await admin.risks():
+            raise Doubt("\n".join(risks))
     return f"Kafka at {services.settings.kafka.brokers}"
 
 

@@ -10,7 +10,7 @@ import faust
 import mode
 from faust.types import TP, EventT
 
-from streams.engine.kafka.connection import MESSAGE_LIMIT, brokers, tls_context
+from streams.engine.kafka.connection import MESSAGE_LIMIT, METADATA_SECONDS, brokers, tls_context
 from streams.engine.kafka.consumer import GuardedConsumer
 from streams.engine.kafka.topics import group
 from streams.engine.messages import Message
@@ -61,6 +61,7 @@ class StageApp(faust.App):
             broker_max_poll_interval=POLL_INTERVAL,
             broker_max_poll_records=2 * BUFFER,
             consumer_max_fetch_size=MESSAGE_LIMIT,
+            consumer_metadata_max_age_ms=METADATA_SECONDS * 1000,
             producer_max_request_size=MESSAGE_LIMIT,
             stream_buffer_maxsize=BUFFER,
             stream_recovery_delay=0.0,

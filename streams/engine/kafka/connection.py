@@ -19,6 +19,10 @@ MESSAGE_LIMIT = 4 * 1024 * 1024
 
 REQUEST_SECONDS = 20
 
+METADATA_SECONDS = 10
+"""How often a client asks who leads. A broker that is parted from the rest answers every fetch, with no messages and
+no error, so nothing else would lead a consumer away from it. By default that takes five minutes."""
+
 # They log every try to reach a broker that is down. We report an outage once, as Unavailable.
 for _name in ("aiokafka", "faust", "mode"):
     logging.getLogger(_name).setLevel(logging.CRITICAL)
@@ -47,6 +51,7 @@ def client_options(settings: Kafka) -> dict[str, Any]:
         "bootstrap_servers": brokers(settings),
         "client_id": "pagetrail",
         "request_timeout_ms": REQUEST_SECONDS * 1000,
+        "metadata_max_age_ms": METADATA_SECONDS * 1000,
         "security_protocol": settings.security_protocol,
         "ssl_context": tls_context(settings),
         "sasl_mechanism": settings.sasl_mechanism,

@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import Self
+from typing import Any, Self
 
 from aiokafka import TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, NewTopic
@@ -27,6 +27,7 @@ _NAMES = (*TOPICS.values(), CHANGELOG)
 _EARLIEST, _LATEST = -2, -1
 _READ_COMMITTED = 1
 _SET_ON_THE_TOPIC = 1
+_SAFE_COPIES, _SAFE_IN_SYNC = 3, 2
 
 
 def group(settings: Kafka, stage: Stage) -> str:
@@ -41,7 +42,8 @@ class Admin:
         self._settings = settings
         self._client: AIOKafkaAdminClient | None = None
         self._turn = asyncio.Lock()
-        self._ends: dict[TopicPartition, int] = {}
+        self._ends: dict[tuple[TopicPartition, int], int] = {}
+        """By partition and leader. A leader that has not heard of its successor still gives its old end."""
         self.losses = 0
         """How often the topics were seen to have lost their messages."""
 
@@ -68,14 +70,18 @@ class Admin:
                 await self.close()
                 raise
 
-    async def _leaders(self, client: AIOKafkaAdminClient) -> dict[str, dict[int, int]]:
-        """The leader of each partition of our topics. It asks about all, since naming a topic may create it."""
+    async def _partitions(self, client: AIOKafkaAdminClient) -> dict[str, list[dict[str, Any]]]:
+        """Those of our topics. It asks about all, since naming a topic may create it."""
         ours = {self._settings.prefix + name: name for name in _NAMES}
         return {
-            ours[topic["topic"]]: {each["partition"]: each["leader"] for each in topic["partitions"]}
+            ours[topic["topic"]]: topic["partitions"]
             for topic in await client.describe_topics()
             if topic["topic"] in ours and topic["partitions"]
         }
+
+    async def _leaders(self, client: AIOKafkaAdminClient) -> dict[str, dict[int, int]]:
+        found = await self._partitions(client)
+        return {name: {each["partition"]: each["leader"] for each in found[name]} for name in found}
 
     def _new_topic(self, name: str, partitions: int) -> NewTopic:
         settings = self._settings
@@ -86,8 +92,8 @@ class Admin:
             "retention.ms": retention,
             "segment.ms": str(min(int(retention), 86_400_000)),  # Only whole segments expire.
         }
-        if (settings.replication or 0) >= 3:  # By the broker's default, one replica alone may confirm a send.
-            config["min.insync.replicas"] = "2"
+        if (settings.replication or 0) >= _SAFE_COPIES:  # By the broker's default, one replica may confirm a send.
+            config["min.insync.replicas"] = str(_SAFE_IN_SYNC)
         topic = NewTopic(settings.prefix + name, partitions, 1, topic_configs=config)
         topic.replication_factor = settings.replication or -1  # The broker's default, which NewTopic refuses.
         return topic
@@ -105,15 +111,16 @@ class Admin:
                 while len(await self._leaders(client)) < len(_NAMES):
                     await asyncio.sleep(0.05)
 
-    async def _too_small(self, client: AIOKafkaAdminClient, names: Iterable[str]) -> dict[str, tuple[int, bool]]:
-        """The topics that cannot take our largest message, each with its limit and whether somebody set that."""
-        wanted = {"max.message.bytes": None}
-        asked = [ConfigResource(ConfigResourceType.TOPIC, self._settings.prefix + name, wanted) for name in names]
+    async def _below(
+        self, client: AIOKafkaAdminClient, names: Iterable[str], key: str, least: int
+    ) -> dict[str, tuple[int, bool]]:
+        """The topics where this number is too low, each with the number and whether somebody set that."""
+        asked = [ConfigResource(ConfigResourceType.TOPIC, self._settings.prefix + name, {key: None}) for name in names]
         return {
             topic: (int(entries[0][1]), entries[0][3] == _SET_ON_THE_TOPIC)
             for answer in (await client.describe_configs(asked) if asked else ())
             for *_, topic, entries in answer.resources
-            if entries and int(entries[0][1]) < MESSAGE_LIMIT
+            if entries and int(entries[0][1]) < least
         }
 
     async def mend_topics(self) -> None:
@@ -124,7 +131,7 @@ class Admin:
         await self.create_topics()
         async with self._connected() as client:
             found, prefix = await self._leaders(client), self._settings.prefix
-            for topic, (_, is_set) in (await self._too_small(client, found)).items():
+            for topic, (_, is_set) in (await self._below(client, found, "max.message.bytes", MESSAGE_LIMIT)).items():
                 if not is_set and len(found[name := topic.removeprefix(prefix)]) == 1:
                     wanted = self._new_topic(name, self._settings.partitions)
                     if wanted.num_partitions > 1:
@@ -139,7 +146,7 @@ class Admin:
         prefix = self._settings.prefix
         async with self._connected() as client:
             found = await self._leaders(client)
-            too_small = await self._too_small(client, found)
+            too_small = await self._below(client, found, "max.message.bytes", MESSAGE_LIMIT)
         faults = []
         if missing := [prefix + name for name in _NAMES if name not in found]:
             faults.append(f"Missing topics: {', '.join(missing)}. `pagetrail worker` creates them.")
@@ -156,6 +163,31 @@ class Admin:
                 f"{max(len(found['pages']), len(found[CHANGELOG]))}"
             )
         return faults
+
+    async def risks(self) -> list[str]:
+        """How the loss of one broker could stop the work or lose a confirmed message, each with its remedy."""
+        prefix = self._settings.prefix
+        async with self._connected() as client:
+            brokers = len((await client.describe_cluster())["brokers"])
+            copies = {
+                name: min(len(each["replicas"]) for each in partitions)
+                for name, partitions in (await self._partitions(client)).items()
+            }
+            replicated = [name for name, count in copies.items() if count >= _SAFE_COPIES]
+            lax = await self._below(client, replicated, "min.insync.replicas", _SAFE_IN_SYNC)
+        risks, wanted = [], self._settings.replication or min(brokers, _SAFE_COPIES)
+        if few := sorted(prefix + name for name, count in copies.items() if count < wanted):
+            risks.append(
+                f"These topics have fewer than {wanted} replicas: {', '.join(few)}. Add replicas with "
+                "kafka-reassign-partitions.sh. New topics get as many as kafka.replication says."
+            )
+        if lax:
+            risks.append(
+                f"One replica alone can confirm a message on these topics: {', '.join(sorted(lax))}. For each, run: "
+                f"kafka-configs.sh --bootstrap-server {self._settings.brokers} --alter --topic TOPIC "
+                f"--add-config min.insync.replicas={_SAFE_IN_SYNC}"
+            )
+        return risks
 
     async def members(self, names: Sequence[str] = ()) -> dict[str, int]:
         """How many workers are in the group of each of these stages, or of all."""
@@ -179,8 +211,9 @@ class Admin:
             committed = [await client.list_consumer_group_offsets(group(self._settings, stage)) for stage in STAGES]
             first, end = [await self._offsets(client, leaders, which) for which in (_EARLIEST, _LATEST)]
             # Under the lock, so that an earlier answer cannot pass for a later one.
-            self.losses += any(end.get(partition, 0) < before for partition, before in self._ends.items())
-            self._ends = end
+            ends = {(each, leaders[each.topic.removeprefix(prefix)][each.partition]): at for each, at in end.items()}
+            self.losses += any(ends.get(place, before) < before for place, before in self._ends.items())
+            self._ends = ends
         positions = {}
         for stage, offsets in zip(STAGES, committed, strict=True):
             for topic in stage.topics:
