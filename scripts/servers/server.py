@@ -51,6 +51,7 @@ class Server(ABC):
     name: ClassVar[str]
     """Also the name of its folder, and of its port in Ports."""
     environment: ClassVar[Mapping[str, str]] = {}
+    host = HOST
 
     def __init__(self, root: Path, ports: Ports) -> None:
         self.folder = root.absolute() / self.name
@@ -79,7 +80,7 @@ class Server(ABC):
 
     def exchange(self, request: bytes) -> bytes:
         """The start of the port's reply."""
-        with socket.create_connection((HOST, self.port), timeout=10) as connection:
+        with socket.create_connection((self.host, self.port), timeout=10) as connection:
             connection.sendall(request)
             return connection.recv(4096)
 
@@ -108,7 +109,7 @@ class Server(ABC):
 
     def _launch(self) -> None:
         with socket.socket() as probe:
-            if probe.connect_ex((HOST, self.port)) == 0:
+            if probe.connect_ex((self.host, self.port)) == 0:
                 raise ServerError(f"Another program holds port {self.port}, which {self.name} needs. Stop it first.")
         self.folder.mkdir(parents=True, exist_ok=True)
         command = self.prepare()
