@@ -10,13 +10,13 @@ import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
-from statistics import median
+
+import numpy as np
 
 from benchmarks.large_store import CHUNKS_A_DOCUMENT, Sentences, fill, questions
-from benchmarks.measure import PAGETRAIL
 
 CHUNKS = 100_000
-TURNS = 9
+TURNS = 5
 
 _FILL_RELEASED = """
 import asyncio, json, sys, types
@@ -34,33 +34,35 @@ asyncio.run(fill(json.load(sys.stdin)))
 """
 
 
-def seconds(command: list[str | Path], checkout: Path, home: Path, given: str = "") -> float:
+def seconds(arguments: list[str | Path], checkout: Path, home: Path, given: str = "") -> tuple[float, float]:
+    """Of Python with these arguments: by the clock, and of CPU."""
     environment = {**os.environ, "PYTHONPATH": str(checkout), "PAGETRAIL_HOME": str(home)}
-    began = time.perf_counter()
+    command, began, began_cpu = [sys.executable, *arguments], time.perf_counter(), sum(os.times()[2:4])
     done = subprocess.run(command, cwd=checkout, env=environment, input=given, text=True, capture_output=True)
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr}")
-    return time.perf_counter() - began
+    return time.perf_counter() - began, sum(os.times()[2:4]) - began_cpu
 
 
 def main(released: Path, stores: Path, scratch: Path) -> None:
-    sides = {"released": released, "now": Path(__file__).parents[1]}
+    sides = {"released": (released, "streams"), "now": (Path(__file__).parents[1], "pagetrail")}
     asyncio.run(fill(stores / "now", "English", CHUNKS))
     if not (stores / "released").exists():
         sentences, documents = Sentences("English"), range(CHUNKS // CHUNKS_A_DOCUMENT)
         texts = [sentences.joined(chunk) for number in documents for chunk in sentences.of_document(number)]
-        seconds([sys.executable, "-c", _FILL_RELEASED], released, stores / "released", json.dumps(texts))
+        seconds(["-c", _FILL_RELEASED], released, stores / "released", json.dumps(texts))
 
     times = defaultdict(list)
     for turn, question in enumerate(questions("English", 1 + TURNS)):
         (file := scratch / f"{turn}.txt").write_text(f"The tenant shall pay the rent within {turn + 2} days.")
-        for side, checkout in sides.items():
-            times["search", side].append(seconds([*PAGETRAIL, "search", question], checkout, stores / side))
-            times["ingest", side].append(seconds([*PAGETRAIL, "ingest", file], checkout, scratch / side))
-            times["status", side].append(seconds([*PAGETRAIL, "status"], checkout, scratch / side))
-    for command in ("search", "status", "ingest"):
-        before, now = (median(times[command, side][1:]) for side in sides)  # The first turn fills the caches.
-        print(f"{command:<8} released {before:5.2f} s  now {now:5.2f} s  ratio {now / before:.2f}  (median of {TURNS})")
+        for side, (checkout, module) in sides.items():
+            for command in (["search", question], ["ingest", file], ["status"]):
+                home = (stores if command[0] == "search" else scratch) / side
+                times[command[0], side].append(seconds(["-m", module, *command], checkout, home))
+    for name in ("search", "status", "ingest"):
+        before, now = (np.median(times[name, side][1:], axis=0) for side in sides)  # The first turn fills the caches.
+        for clock, then, today in zip(("wall", "CPU"), before, now, strict=True):
+            print(f"{name:<7} {clock:<5} released {then:5.2f} s  now {today:5.2f} s  ratio {today / then:.2f}")
 
 
 if __name__ == "__main__":
