@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import logging
 import multiprocessing
 import resource
 import tempfile
@@ -53,6 +54,7 @@ async def time_searches(laws: AsyncCollection, what: str, queries: list[str], **
 
 
 async def searches(home: Path, language: str) -> None:
+    logging.disable()  # Warnings about laws that the questions name.
     queries = questions(language, QUERIES + _WARM_UP)
     async with open_async(home) as library:
         laws = library.collection()

@@ -25,6 +25,7 @@ def main() -> None:
     gc.set_threshold(50_000)  # Imports and parsing make many objects and few cycles.
     atexit.register(gc.freeze)  # Spares the last collection.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")  # The look for them reads every installed package.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that spin, and get no work.
     # In an ASCII locale, Python could read neither other letters in an argument nor files with such names.
     if sys.getfilesystemencoding() == "ascii":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "pagetrail", *sys.argv[1:]])
