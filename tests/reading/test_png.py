@@ -4,6 +4,7 @@ import zlib
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from isal import isal_zlib
 from PIL import Image
 
 from streams.reading import png
@@ -28,3 +29,11 @@ def test_a_nearly_empty_page_in_colour_is_hardly_larger_than_pymupdf_makes_it():
     pixmap = Book().sheet().put(72, 72, "Closed on Sundays", color=(1, 0, 0)).page.get_pixmap(dpi=200)
     pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
     assert len(png.encode(pixels, 200)) < 1.5 * len(pixmap.tobytes())
+
+
+def test_equal_pixels_give_equal_bytes_wherever_in_memory_they_are_packed():
+    pixels, in_the_way, encoded = np.random.default_rng(1).choice(np.uint8([0, 255]), (64, 100, 1)), [], set()
+    for _ in range(3000):
+        in_the_way.append(isal_zlib.compressobj(1))
+        encoded.add(png.encode(pixels, 72))
+    assert len(encoded) == 1
