@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5
 """For requests that are under way when the server is told to stop."""
+HEAD_BYTES = 2**20
+"""Of an address and its headers. The default of 64 KiB holds neither the longest query in Chinese nor 1,000 ids."""
 
 
 class _Server(uvicorn.Server):
@@ -52,6 +54,8 @@ async def serve(library: AsyncLibrary, listener: socket.socket, stop: asyncio.Ev
             create_app(library, monitor),
             lifespan="off",
             ws="none",
+            http="h11",
+            h11_max_incomplete_event_size=HEAD_BYTES,
             log_config=None,
             access_log=False,
             server_header=False,

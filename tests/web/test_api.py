@@ -1,5 +1,9 @@
 import hashlib
+import json
 import socket
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import quote
 
 import httpx
 import pytest
@@ -196,3 +200,12 @@ def test_a_register_of_several_megabytes_reaches_the_import(guarded):
     with Api(guarded.server, guarded.keys["alice"]) as alice:
         answer = alice.post("/duties/import", files={"file": ("register.csv", sheet)})
     assert (answer.status_code, len(answer.json()["problems"])) == (200, 100)
+
+
+def test_an_address_with_a_thousand_long_ids_is_answered(own):
+    ids = "&".join(f"doc_id={quote('法' * 60)}{number}" for number in range(1000))
+    connection = HTTPConnection(own.base_url.host, own.base_url.port)  # httpx sends no address this long.
+    with closing(connection):
+        connection.request("GET", f"/api/v1/search?q=wick&{ids}", headers=own.headers)
+        answer = connection.getresponse()
+        assert (answer.status, json.load(answer)["error"]["code"]) == (404, "not_found")
