@@ -152,11 +152,13 @@ class Librarian:
 
     async def redo(self, entry: DocumentEntry, run: Run, redo: Redo, sent: bool) -> Run | None:
         """With the run's own file and flow. It is no news about the file, so it makes no other request late."""
+        if run.source is None:  # It was refused, and has no file.
+            return run
         check_redoable(self.services.settings.llm, run)
         order = Order(entry.requested_at, sent, only_after=entry.latest.id)
         flow, rules_only = await self.services.flows.of(run), run.llm_model is None
         request = Request(run.metadata.scope, run.metadata.id, flow, order, redo=redo, rules_only=rules_only)
-        return await self.process(request, run.stored)
+        return await self.process(request, run.source)
 
     async def retry(self, entry: DocumentEntry, sent: bool) -> Run | None:
         """Redoes only the failed chunks of a partial run. A failed page or file, or another model, takes a new run."""

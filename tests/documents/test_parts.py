@@ -9,6 +9,7 @@ from pagetrail import NotFound
 from streams.documents import parts
 from streams.flows import Flow
 from streams.models.embeddings import Embedder
+from streams.records import Scope
 from tests.support.documents import pdf
 
 LAW = pdf("Article 1\nThe keeper shall report a leak within three days.", "Article 2\nThe keeper shall sign.")
@@ -110,3 +111,9 @@ async def test_shared_parts_go_with_the_last_run_that_names_them(library, laws, 
     await laws.delete("law")
     await library.sweep()
     assert [path for path in settings.home.glob("objects/**/*") if path.is_file()] == []
+
+
+async def test_redoing_a_document_whose_file_was_refused_leaves_it_as_it_is(library, pipeline):
+    refused = await library.collection().add(b"words", name="law.pdf", id="law")
+    again = await pipeline.redo(Scope(), "law", "everything")
+    assert (again.state, again.run_id, again.error) == ("failed", refused.run_id, refused.error)

@@ -15,7 +15,7 @@ def law(clauses):
 
 @pytest.fixture
 def laws(pipeline, library):
-    pipeline.services.trusted_seconds = 3600
+    pipeline.services.trusted_seconds = 100
     return library.collection()
 
 
