@@ -92,15 +92,21 @@ def _session(cluster: Cluster, datacenter: str | None) -> Session:
 
 
 def _use_keyspace(session: Session, settings: Cassandra) -> None:
-    metadata = session.cluster.metadata
-    if settings.keyspace not in metadata.keyspaces:
-        copies = settings.replication
-        if isinstance(copies, int) and copies > len(metadata.all_hosts()):
-            raise Misconfigured("Cassandra", f"cassandra.replication is {copies}, more than there are nodes.")
-        strategy = {"class": "NetworkTopologyStrategy"}
-        replication = strategy | ({"replication_factor": copies} if isinstance(copies, int) else copies)
-        session.execute(f'CREATE KEYSPACE IF NOT EXISTS "{settings.keyspace}" WITH replication = %s', [replication])
-    session.set_keyspace(settings.keyspace)
+    """Not by the driver's metadata, which lists a keyspace while another process is still creating it."""
+    try:
+        session.set_keyspace(settings.keyspace)
+    except InvalidRequest:
+        _create_keyspace(session, settings)
+        session.set_keyspace(settings.keyspace)
+
+
+def _create_keyspace(session: Session, settings: Cassandra) -> None:
+    copies = settings.replication
+    if isinstance(copies, int) and copies > len(session.cluster.metadata.all_hosts()):
+        raise Misconfigured("Cassandra", f"cassandra.replication is {copies}, more than there are nodes.")
+    strategy = {"class": "NetworkTopologyStrategy"}
+    replication = strategy | ({"replication_factor": copies} if isinstance(copies, int) else copies)
+    session.execute(f'CREATE KEYSPACE IF NOT EXISTS "{settings.keyspace}" WITH replication = %s', [replication])
 
 
 def _is_usable(session: Session, table: str) -> bool:
