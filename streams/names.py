@@ -7,6 +7,7 @@ import time
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from streams.errors import UsageError
@@ -49,6 +50,7 @@ def nearest(name: str, known: Iterable[str]) -> str:
     return f" Did you mean {folded[close[0]]!r}?" if close else ""
 
 
+@lru_cache(1024)
 def scope_key(scope: Scope) -> str:
     return digest(scope.user, scope.collection)
 

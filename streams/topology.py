@@ -126,10 +126,11 @@ def branches(flow: Flow) -> Branches:
 
 def _downstream(stage: Stage) -> list[Stage]:
     """The stage, and all that its records reach. A stage stands after those that feed it."""
-    reached = [stage]
-    for later in STAGES[STAGES.index(stage) + 1 :]:
-        if any(kind in each.writes for each in reached for kind in later.reads):
-            reached.append(later)
+    reached, written = [stage], {*stage.writes}
+    for each in STAGES:
+        if each.name != stage.name and not written.isdisjoint(each.reads):
+            reached.append(each)
+            written.update(each.writes)
     return reached
 
 

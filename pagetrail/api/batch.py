@@ -16,8 +16,8 @@ from streams.pipeline import Pipeline
 from streams.records import Scope
 
 STARTING_AT_ONCE = 4
-WATCHED = 100
-"""Documents take their turns in order, so only the first are looked at."""
+WATCHED = 20
+"""Documents take their turns in order, so a look at them ends after this many unfinished ones."""
 
 Start = Callable[[], Awaitable[Status]]
 """Submits one document."""
@@ -130,14 +130,14 @@ class Batch:
             if looked_at > measure_at and type(self._listener).progress is not Listener.progress:
                 self._listener.progress(await self._measure(total))
                 measure_at = looked_at + max(0.5, min(10, 100 * (time.monotonic() - looked_at)))
-            for_each = 0.001 + slack / 100
+            for_each = 0.005 + slack / 50
             pause = max(0.03, for_each * min(len(self._under_way), WATCHED), min(slack / 4, (looked_at - began) / 20))
             await (asyncio.sleep(pause) if feeding.done() else asyncio.wait([feeding], timeout=pause))
         feeding.result()
 
     async def _collect(self) -> None:
-        services = self._pipeline.services
-        for doc_id in [*islice(self._under_way, WATCHED)]:
+        services, unfinished = self._pipeline.services, 0
+        for doc_id in [*self._under_way]:
             entry = await services.catalog.document(self._scope, doc_id)
             if not (entry and entry.wanted):
                 del self._under_way[doc_id]
@@ -147,6 +147,8 @@ class Batch:
                     if (result := await status(services, self._scope, doc_id)).finished:
                         del self._under_way[doc_id]
                         self._report(result)
+            elif (unfinished := unfinished + 1) == WATCHED:
+                break
 
     async def _give_up(self, reason: str) -> None:
         notices.warning(f"{reason} The unfinished documents stay queued, and `pagetrail retry` carries them on.")
@@ -159,7 +161,7 @@ class Batch:
 
     async def _measure(self, total: int) -> Progress:
         some, ended = [], len(self._results)
-        for doc_id in [*islice(self._under_way, 20)]:
+        for doc_id in [*islice(self._under_way, WATCHED)]:
             with suppress(NotFound):
                 some.append(await status(self._pipeline.services, self._scope, doc_id))
         largest = max(some, key=lambda each: each.pages, default=None)

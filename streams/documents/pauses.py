@@ -87,7 +87,7 @@ class Pauses:
             self._streaks.pop((stage, whose), None)
         if self._known is None:
             await self.all()
-        pause = (self._known or {}).get(_key(user, stage)) if user else None
+        pause = self._known.get(_key(user, stage)) if user and self._known else None
         return await self.end(pause) if pause and message_key in pause.held else []
 
     async def end(self, pause: Pause) -> list[Metadata]:

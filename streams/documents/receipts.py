@@ -92,6 +92,7 @@ class Counts:
 
     def __init__(self, catalog: Catalog, trusted_seconds: float) -> None:
         self._catalog = catalog
+        self._is_near = not trusted_seconds
         self._gaps = LRUCache[tuple[str, int, str], int](4096)
         self._reads = Recent[set[int]](10 * trusted_seconds)  # To miss a receipt only repeats some work.
 
@@ -100,9 +101,11 @@ class Counts:
         return self._gaps.get((run.id, run.attempt, branch), 0)
 
     async def has(self, run: Run, branch: str, index: int, lately: bool = False) -> bool:
-        """Messages about neighbouring chunks share a read. With `lately`, it may miss a new receipt."""
+        """Neighbouring chunks share a read of a distant catalog. With `lately`, it may miss a new receipt."""
         if index < self.at_least(run, branch):
             return True
+        if self._is_near:
+            return await Receipts(self._catalog, run).has(branch, index)
         start = index - index % _NEIGHBOURS
         key = (run.try_id, branch, start)
         if not lately or (found := self._reads.known(key)) is None:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from streams import codec
@@ -29,6 +30,11 @@ class Message:
     """Microseconds since 1970."""
     is_null: bool = False
     """It had no value at all, unlike an empty file."""
+
+    @cached_property
+    def record(self) -> r.Record:
+        """Stages of one process that read the same message share it. Raises BadInput."""
+        return codec.decode(self.value)
 
 
 class Transport(Protocol):

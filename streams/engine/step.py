@@ -190,7 +190,7 @@ class Stepper:
                 f"{message.topic} has a record of a newer release ({message.value[2:10].hex()}). Upgrade Pagetrail."
             )
             raise Misconfigured("This worker", reason)
-        record = codec.decode(message.value)
+        record = message.record
         if isinstance(record, r.Spilled):
             if not await self._sightings.run(record.metadata):
                 return None
@@ -266,9 +266,9 @@ def _ids(metadata: r.Metadata) -> dict[str, str]:
 
 
 def _context(stage: Stage, message: Message) -> dict[str, str]:
-    """For a log line. It decodes the message anew, which is cheap beside a fault."""
+    """For a log line."""
     with suppress(BadInput):
-        if metadata := getattr(codec.decode(message.value), "metadata", None):
+        if metadata := getattr(message.record, "metadata", None):
             return {"stage": stage.name, **_ids(metadata)}
     return {"stage": stage.name}
 

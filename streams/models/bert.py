@@ -25,7 +25,9 @@ class Bert:
                 "Export it to ONNX, or serve it and set embeddings.base_url."
             )
         self._weights = Weights(files.weights)
-        self._first_position = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
+        first = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
+        self._positions = self._weights.read("embeddings.position_embeddings.weight")[first:]
+        self._segments = self._weights.read("embeddings.token_type_embeddings.weight")
         self._head = self._classifier() if "classifier.weight" in self._weights else None
 
         def build() -> bytes:
@@ -44,9 +46,7 @@ class Bert:
     def __call__(self, ids: np.ndarray, segments: np.ndarray) -> np.ndarray:
         # Most of a multilingual model is its table of words, so that stays on disk.
         embedded = self._weights.read("embeddings.word_embeddings.weight", ids)
-        embedded += self._weights.read(
-            "embeddings.position_embeddings.weight", np.arange(len(ids)) + self._first_position
-        )
-        embedded += self._weights.read("embeddings.token_type_embeddings.weight", segments)
+        embedded += self._positions[: len(ids)]
+        embedded += self._segments[segments]
         states = self._session.run(None, {"embedded": embedded[None]})[0][0]
         return self._head(states) if self._head else states

@@ -26,5 +26,5 @@ class Weights:
         stored = self._data[slice(*tensor["data_offsets"])].view(_STORED_AS[tensor["dtype"]])
         chosen = stored.reshape(tensor["shape"])[rows]
         if tensor["dtype"] == "BF16":  # The upper half of a float.
-            return (chosen.astype(np.uint32) << 16).view(np.float32)
+            return np.left_shift(chosen, 16, dtype=np.uint32).view(np.float32)
         return chosen.astype(np.float32)

@@ -43,6 +43,7 @@ def _compressed(rows: np.ndarray) -> Iterator[bytes]:
     """
     height, length = rows.shape
     buffer = np.zeros((STRIP, 1 + length), np.uint8)  # Each row opens with its filter: 0, none.
+    spliced: bytes | None
     packer, checksum, history = None, 1, b""
     yield b"\x78\x01"
     for top in range(0, height, STRIP):

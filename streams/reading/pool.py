@@ -17,6 +17,8 @@ from streams.settings import Limits
 log = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 0.1
+_PIPE_BYTES = 2**19
+"""Room for a page's image, so that a worker goes on while this process is busy."""
 
 
 class ParserDied(BadInput):
@@ -65,6 +67,7 @@ class ParserPool:
                     await _end(process)
 
     async def _watch(self, process: asyncio.subprocess.Process) -> None:
+        await asyncio.sleep(_WATCH_SECONDS)
         while memory.used_by(process.pid) <= self._most_bytes:
             await asyncio.sleep(_WATCH_SECONDS)
         _kill(process)
@@ -77,7 +80,7 @@ class ParserPool:
         # -P: a user's folder may hold modules of any name. A new session: Ctrl-C is the parent's to handle.
         command = (sys.executable, "-P", "-m", "streams.reading.worker")
         return await asyncio.create_subprocess_exec(
-            *command, stdin=pipe, stdout=pipe, limit=2**20, start_new_session=True
+            *command, stdin=pipe, stdout=pipe, limit=2**20, pipesize=_PIPE_BYTES, start_new_session=True
         )
 
     async def close(self) -> None:

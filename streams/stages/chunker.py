@@ -24,7 +24,7 @@ from streams.stages import Job, Outputs, whole_files
 from streams.stages.decoder import layout_question
 from streams.stages.line_spool import LineSpool, SpooledBody
 from streams.stages.page_table import PageTable
-from streams.structure.analysis import analyse
+from streams.structure.analysis import Structure, analyse
 from streams.structure.chunking import Piece, chunks
 from streams.structure.comparison.signature import signature
 from streams.text.body import Body
@@ -40,14 +40,13 @@ async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
             raise BadInput(f"No page could be processed. {body.pages[0].error}")
         check_text(len(body.text), limits := job.services.settings.limits)
 
-        structure = await asyncio.to_thread(analyse, body, job.flow.processors.chunker)
+        structure, offsets, hashes = await asyncio.to_thread(_studied, body, job)
         if (count := len(structure.pieces)) > limits.chunks:
             raise BadInput(f"The file gives {count:,} chunks, over the limit of {limits.chunks:,} (limits.chunks).")
-        offsets = await asyncio.to_thread(ByteOffsets, body.text)
         pieces, title = structure.pieces, structure.title or job.run.stored.title
         artifacts = Artifacts(job.services, job.run)
         await artifacts.put_body(body, offsets)
-        await _sign(body, job)
+        await _sign(hashes, job)
         writer = StructureWriter(body.text, structure)
         async for block in _blocks(body, pieces, title, job):
             await artifacts.put_block(block, offsets)
@@ -61,8 +60,12 @@ async def chunk(record: Pages | TextDocument, job: Job) -> Outputs:
     forget(record, job.services)
 
 
-async def _sign(body: Body, job: Job) -> None:
-    metadata, hashes = job.run.metadata, await asyncio.to_thread(signature, body.text)
+def _studied(body: Body, job: Job) -> tuple[Structure, ByteOffsets, list[int]]:
+    return analyse(body, job.flow.processors.chunker), ByteOffsets(body.text), signature(body.text)
+
+
+async def _sign(hashes: list[int], job: Job) -> None:
+    metadata = job.run.metadata
     await job.services.catalog.signatures.add(
         metadata.scope, Signature(metadata.id, job.run.part_id("structure"), hashes)
     )

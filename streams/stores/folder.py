@@ -8,8 +8,11 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from streams.errors import DiskFull, NotFound
+
+_BUFFER = 2**16
 
 
 class FolderObjects:
@@ -66,12 +69,20 @@ def _drafts(path: Path) -> Path:
     return path.with_name(f".{path.name}.drafts")
 
 
+def _create(draft: Path) -> BinaryIO:
+    """Each call to the system hands the interpreter to another thread, so the usual case takes few."""
+    try:
+        return open(draft, "wb", _BUFFER)
+    except FileNotFoundError:
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        return open(draft, "wb", _BUFFER)
+
+
 def _write(path: Path, content: bytes | Path) -> None:
     folder = _drafts(path) if isinstance(content, Path) else path.parent
-    folder.mkdir(parents=True, exist_ok=True)
     draft = folder / f".{uuid.uuid4().hex}"
     try:
-        with draft.open("wb") as file:
+        with _create(draft) as file:
             if isinstance(content, Path):
                 with content.open("rb") as source:
                     shutil.copyfileobj(source, file)
@@ -80,9 +91,11 @@ def _write(path: Path, content: bytes | Path) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
-        if folder != path.parent:
+        raise
+    finally:
+        if isinstance(content, Path):
             with suppress(OSError):
                 folder.rmdir()
     parent = os.open(path.parent, os.O_RDONLY)

@@ -38,9 +38,7 @@ class Database:
         self._path = path
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(
-                path, timeout=_BLOCKING_SECONDS, isolation_level=None, check_same_thread=False
-            )
+            self._connection = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise UsageError(f"Cannot use {path.parent} as the data folder (PAGETRAIL_HOME): {error}") from error
         self._open(migrations)
@@ -93,35 +91,38 @@ class Database:
             raise
 
     def read(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        with self._errors():
+        with suppress(Locked), self._errors():
             return self._connection.execute(sql, parameters).fetchall()
+        self._connection.execute(f"PRAGMA busy_timeout = {1000 * _BLOCKING_SECONDS}")
+        try:
+            with self._errors():
+                return self._connection.execute(sql, parameters).fetchall()
+        finally:
+            self._connection.execute("PRAGMA busy_timeout = 0")
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Never await inside: every task of the process shares the connection."""
+        self.read("BEGIN IMMEDIATE")
         with self._errors(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
 
-    def _try_to_begin(self) -> None:
-        self._connection.execute("PRAGMA busy_timeout = 0")
-        try:
-            self.read("BEGIN IMMEDIATE")
-        finally:
-            self._connection.execute(f"PRAGMA busy_timeout = {1000 * _BLOCKING_SECONDS}")
-
-    @asynccontextmanager
-    async def writing(self) -> AsyncIterator[sqlite3.Connection]:
-        """As `transaction`, but other tasks go on while it waits for the lock."""
+    async def write(self, sql: str, parameters: Sequence[Any] = ()) -> int:
+        """One statement, which gives the number of rows changed. Other tasks go on while it waits for the lock."""
         began = time.monotonic()
         while True:
             try:
-                self._try_to_begin()
-                break
+                with self._errors():
+                    return self._connection.execute(sql, parameters).rowcount
             except Locked:
                 if (waited := time.monotonic() - began) > LOCK_SECONDS:
                     raise
                 await asyncio.sleep(min(0.05, 0.001 + waited / 10))
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[sqlite3.Connection]:
+        """As `transaction`, but it waits as `write` does."""
+        await self.write("BEGIN IMMEDIATE")
         with self._errors(), self._connection:
             yield self._connection
 

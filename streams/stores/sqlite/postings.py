@@ -1,6 +1,7 @@
 """A segment's terms, inverted: for each term, the rows that have it and how often."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -25,10 +26,8 @@ Scored = tuple[np.ndarray, np.ndarray]
 
 def count_terms(terms: Iterable[str]) -> np.ndarray:
     """Each distinct term as its CRC-32 and its count. Among a million terms, one in 4,000 shares its hash."""
-    hashes, counts = np.unique(np.fromiter(map(zlib.crc32, map(str.encode, terms)), np.uint32), return_counts=True)
-    counted = np.empty(len(counts), _TERM)
-    counted["hash"], counted["count"] = hashes, np.minimum(counts, 0xFFFF)
-    return counted
+    counts = Counter(map(zlib.crc32, map(str.encode, terms)))
+    return np.array([(hash_, min(count, 0xFFFF)) for hash_, count in sorted(counts.items())], _TERM)
 
 
 def invert(terms: Sequence[bytes]) -> dict[str, np.ndarray]:

@@ -1,38 +1,40 @@
 """The catalog's tables in SQLite."""
 
 from collections.abc import AsyncIterator, Mapping
-from sqlite3 import Connection
 
 from streams.stores.sqlite.database import Database
 from streams.stores.tables import Table
 
 _PARTITION = "FROM entries WHERE name = ? AND partition = ?"
+_ENTRY = "name = ? AND partition = ? AND key = ?"
 
 
 class SqliteTables:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def _get(self, table: Table, partition: str, key: str) -> bytes | None:
-        found = self._database.read(f"SELECT value {_PARTITION} AND key = ?", (table.name, partition, key))
+    async def get(self, table: Table, partition: str, key: str) -> bytes | None:
+        found = self._database.read(f"SELECT value FROM entries WHERE {_ENTRY}", (table.name, partition, key))
         return found[0][0] if found else None
 
-    async def get(self, table: Table, partition: str, key: str) -> bytes | None:
-        return self._get(table, partition, key)
-
     async def put(self, table: Table, partition: str, values: Mapping[str, bytes | None]) -> None:
-        if not values:
-            return
-        async with self._database.writing() as connection:
-            for key, value in values.items():
-                _set(connection, (table.name, partition, key), value)
+        changes = [_change((table.name, partition, key), value) for key, value in values.items()]
+        if len(changes) == 1:
+            await self._database.write(*changes[0])
+        elif changes:
+            async with self._database.writing() as connection:
+                for sql, parameters in changes:
+                    connection.execute(sql, parameters)
 
     async def swap(self, table: Table, partition: str, key: str, old: bytes | None, new: bytes | None) -> bool:
-        async with self._database.writing() as connection:
-            if self._get(table, partition, key) != old:
-                return False
-            _set(connection, (table.name, partition, key), new)
-            return True
+        where, write = (table.name, partition, key), self._database.write
+        if old is None and new is None:
+            return await self.get(table, partition, key) is None
+        if old is None:
+            return bool(await write("INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?)", (*where, new)))
+        if new is None:
+            return bool(await write(f"DELETE FROM entries WHERE {_ENTRY} AND value = ?", (*where, old)))
+        return bool(await write(f"UPDATE entries SET value = ? WHERE {_ENTRY} AND value = ?", (new, *where, old)))
 
     async def scan(self, table: Table, partition: str, start: str = "") -> AsyncIterator[tuple[str, bytes]]:
         compare, size = ">=", 8  # Many scans stop after an entry or two.
@@ -51,12 +53,10 @@ class SqliteTables:
                 yield value
 
     async def drop(self, table: Table, partition: str) -> None:
-        async with self._database.writing() as connection:
-            connection.execute(f"DELETE {_PARTITION}", (table.name, partition))
+        await self._database.write(f"DELETE {_PARTITION}", (table.name, partition))
 
 
-def _set(connection: Connection, where: tuple[str, str, str], value: bytes | None) -> None:
+def _change(where: tuple[str, str, str], value: bytes | None) -> tuple[str, tuple[object, ...]]:
     if value is None:
-        connection.execute(f"DELETE {_PARTITION} AND key = ?", where)
-    else:
-        connection.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", (*where, value))
+        return f"DELETE FROM entries WHERE {_ENTRY}", where
+    return "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", (*where, value)

@@ -7,8 +7,10 @@ seconds over the common characters of a Chinese question, and a graph index woul
 import asyncio
 import json
 import math
+import struct
 from array import array
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +35,7 @@ _Scoring = Callable[[Segment, np.ndarray, float], Scored]
 """Given a segment, which of its rows the filter allows, and the score to beat."""
 
 
+@lru_cache(_SPACES_IN_MEMORY)
 def _key(space: Space) -> str:
     return digest(space.scope.user, space.scope.collection, space.kind, space.model)
 
@@ -79,7 +82,7 @@ class SqliteVectors:
             for point in points:
                 if len(point.vector) != (size := size or len(point.vector)):
                     raise Fatal(_OTHER_SIZE.format(size, len(point.vector)))
-                vector, terms = np.asarray(point.vector, "<f4").tobytes(), count_terms(point.terms).tobytes()
+                vector, terms = struct.pack(f"<{size}f", *point.vector), count_terms(point.terms).tobytes()
                 connection.execute(
                     "INSERT OR IGNORE INTO points VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
                     (key, point.run_id, point.id, point.doc_id, point.tag, vector, terms, point.payload),
