@@ -23,6 +23,8 @@ from tests.support.model_server import MODEL, ModelServer, one_fact
 from tests.support.workers import Site, drained, eventually, produce
 
 SERVERS = ("kafka", "cassandra", "s3", "milvus")
+WARM_UP = "zh_cybersecurity_law_2016.pdf"
+"""None of those that are timed, since a worker remembers the vectors of its last texts."""
 DELAYS = 15
 ANSWER_SECONDS = 0.5
 CLAUSES_A_FILE = 80
@@ -53,7 +55,7 @@ async def ingest(folder: Path) -> None:
         watched = _servers() | {"worker": psutil.Process(site.worker().process.pid)}
         await site.staffed()
         on_kafka = ["env", f"PAGETRAIL_CONFIG={site.file}", *command]
-        measure([*on_kafka, "--collection", "warm-up", *files], folder / "kafka")
+        measure([*on_kafka, "--collection", "warm-up", corpus() / "pdf" / WARM_UP], folder / "kafka")
         before = _busy_seconds(watched)
         seconds = measure([*on_kafka, *files], folder / "kafka").seconds
         busy = _busy_seconds(watched) - before
