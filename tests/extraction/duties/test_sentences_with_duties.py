@@ -17,6 +17,27 @@ ENGLISH = {
         "the reader | must | leave | if: If it rains",
     ],
     "Where a reader tears a page, he shall pay.": ["a reader | must | pay | if: Where a reader tears a page"],
+    "If any builder's, painter's or roofer's lien shall be filed, the Tenant shall pay it.": [
+        "the Tenant | must | pay it | if: If any builder's, painter's or roofer's lien shall be filed"
+    ],
+    "Should the keeper fail, the owner shall pay.": ["the owner | must | pay | if: Should the keeper fail"],
+    "Effective on the first day, Tenant shall pay.": ["Tenant | must | pay | if: Effective on the first day"],
+    "The keeper or, if away, the owner shall sign.": ["The keeper or, if away, the owner | must | sign"],
+    "It shall be the duty of every employer to warn his staff.": ["every employer | must | warn his staff"],
+    "Repairs are the responsibility of Tenant. The fee shall be payable by Landlord.": [
+        "Tenant | must | Repairs are the responsibility of Tenant",
+        "Landlord | must | The fee shall be payable by Landlord",
+    ],
+    "Tenant shall pay. Tenant accepts the risk, and agrees to mend the roof. Tenant agrees that it will not sublet.": [
+        "Tenant | must | pay",
+        "Tenant | must | mend the roof",
+        "Tenant | must_not | sublet",
+    ],
+    "Tenant shall pay. Tenant agrees, within ten days, to sign.": [
+        "Tenant | must | pay",
+        "Tenant | must | sign | by: within ten days",
+    ],
+    "A reader who tears a page commits an offence and shall on conviction be liable to a fine.": [],
     "The Board shall meet. It shall keep minutes.": ["The Board | must | meet", "The Board | must | keep minutes"],
     "The owner shall be told by the keeper.": ["the keeper | must | The owner shall be told by the keeper"],
     "The fee set by the keeper shall be paid promptly.": [

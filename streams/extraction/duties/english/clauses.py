@@ -42,6 +42,11 @@ _SECOND_SUBJECT = re.compile(r",? and ((?:the )?[A-Z]\w+(?: [A-Z]\w+)?) (?:hereb
 _STATES = re.compile(r"(?<!that )(?<!which )\b(?:hereby|represents|warrants|acknowledges|waives|accepts|agrees)\b")
 _INLINE_LIST = re.compile(r":|\b(?:If|Where|When)\b[^;]{0,80} \((?:a|i|1)\) ")
 _OPEN_CLAUSE = re.compile(r"\b(?:that|which|who|whether|if|where|unless)\b", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"(?:\(\w{1,4}\) )?(?:if|unless|where|when(?:ever)?|should|to the extent|in the event|in case|[as][so] long as)\b",
+    re.I,
+)
+_NEW_SUBJECT = re.compile(rf", (?:then,? )?(?:{_DETERMINER}\b|[A-Z])")
 _MOST_MODALS = 16
 
 
@@ -63,6 +68,12 @@ def _is_within(text: str, start: int, modal: Modal, is_last: bool) -> bool:
         return _PLAINLY_WITHIN.search(text, near, modal.start) is not None
     opened = _OWN_SUBJECT.search(text, near, modal.start)
     return opened is not None and not _HAS_VERB.search(text, opened.start(), modal.start)
+
+
+def _is_in_front(text: str, start: int, modal: Modal, last: Modal) -> bool:
+    """As the first is in "If a lien shall be filed, the Tenant shall pay it"."""
+    is_open = _CONDITION.match(text, start) and not _NEW_SUBJECT.search(text, start, modal.start)
+    return bool(is_open and _NEW_SUBJECT.search(text, modal.end, last.start))
 
 
 def _opening(text: str, start: int, end: int) -> int:
@@ -113,7 +124,9 @@ def main_clauses(text: str, start: int, end: int) -> Iterator[Clause]:
                 last, within = Clause(joined.start(), modal, end, joined[0].lower(), True), False
         elif not last:
             opening = _opening(text, start, modal.start)
-            within = _is_within(text, opening, modal, all(shared[at + 1 :]))
+            is_last = all(shared[at + 1 :])
+            within = _is_within(text, opening, modal, is_last)
+            within = within or (not is_last and _is_in_front(text, opening, modal, found[-1]))
             last = None if within else Clause(opening, modal, end, "", False)
         else:
             link = _link(text, last.modal.end, modal)

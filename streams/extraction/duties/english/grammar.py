@@ -37,7 +37,8 @@ class English:
             if clause.shares_subject and actor:
                 own = limits.within(text, clause.start, clause.modal.start)[1]
             else:
-                actor = self._statements.actor(clause, (actor and actor.party) or context.party)
+                speaker = parties.leading_actor(text, sentence[0], clause.start, self._is_actor)  # Agrees that it will.
+                actor = self._statements.actor(clause, (actor and actor.party) or speaker or context.party)
                 if not clause.link or actor.limits.conditions or (clause.link.startswith(";") and not proviso):
                     front = actor.limits
                 else:  # Where it rains, the keeper shall close and the reader shall leave.

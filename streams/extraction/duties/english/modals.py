@@ -12,18 +12,21 @@ _NEVER = r"(?:not|never|no longer|neither|in no (?:event|case|way|circumstances?
 _WORDINGS = {
     "none": r"(?:(?:shall|will) not be|(?:is|are) not) (?:required|obliged|obligated|bound|entitled|responsible)\b"
     r"|needs? not"
-    r"|(?:shall|will) (?:have (?:no|any)|not have (?:any|an?|the))\b|may or may not|should",
+    r"|(?:shall|will) (?:have (?:no|any)|not have (?:any|an?|the))\b|may or may not"
+    r"|(?<=[^.;:)\s] )should",  # Where it opens a clause, it means "if".
     "must_not": rf"{_BE} (?:prohibited|forbidden|barred|precluded)(?: from| to)?"
     r"|(?:(?:shall|will) not be|(?:is|are) not) (?:permitted|allowed|authori[sz]ed)(?: to)?"
     rf"|(?:shall|must|may|will)(?: also| further| then)? {_NEVER}(?! only| later| less than)|cannot"
     r"|(?:agrees?|undertakes?|covenants?) not to",
     "right": rf"{_HAVE} (?:the|an?) (?:\w+ ){{0,3}}?(?:right|option)(?: to| of)?|{_BE} entitled(?: to)?"
-    r"|shall have(?= (?:[\w-]+ ){0,3}(?:rights|access|enjoyment|discretion|control)\b)",
+    r"|shall have(?= (?:[\w-]+ ){0,3}(?:rights|access|enjoyment|possession|discretion|control)\b)",
     "may": rf"{_BE} (?:permitted|allowed|authori[sz]ed|empowered|free) to|{_HAVE} (?:the )?(?:power|authority) to"
     r"|shall have(?= (?:all of )?the following (?:\w+ ){0,3}powers)|may",
     "must": rf"{_BE} (?:required|obliged|obligated|under an? (?:duty|obligation)) to"
     rf"|{_HAVE} (?:the|an?) (?:obligation|duty) to|(?:is|are)(?= (?:\w+ly )?responsible for)"
-    r"|(?:agrees?|undertakes?|covenants?) to(?! (?:the|an?|this|any|such|all)\b)|shall|must|will",
+    rf"|{_BE} the (?:\w+ ){{0,2}}(?:duty|obligation|responsibility) of"
+    r"|(?:agrees?|undertakes?|covenants?) to(?! (?:the|an?|this|any|such|all)\b)"
+    r"|(?:agrees?|undertakes?|covenants?)(?=, [^,;]{1,120}, to (?!the |an? ))|shall|must|will",
 }
 _MODAL = re.compile(
     rf"(?<![\w-])(?=[acimnrsuwh])(?:{'|'.join(f'(?P<{kind}>{words})' for kind, words in _WORDINGS.items())})(?![\w-])",
@@ -31,7 +34,7 @@ _MODAL = re.compile(
 )
 _CUE = re.compile(
     r"shall|must|may|will|should|cannot|need|ha(?:s|ve) (?:also )?(?:the|an?) |right|agree|undertake|covenant|require"
-    r"|oblig|prohibit|forbid|barred|preclud|permit|allow|authori[sz]ed|empower|free to|entitled|responsible|duty|power",
+    r"|oblig|prohibit|forbid|barred|preclud|permit|allow|authori[sz]ed|empower|free to|entitled|responsib|duty|power",
     re.IGNORECASE,
 )
 _NOT_A_VERB = re.compile(r"(?:\d|\b(?:the|an?|at|of|in|his|her|their|its|own|free|good|last|by)) $", re.IGNORECASE)
@@ -56,7 +59,8 @@ _STATES = (
     "|EUR|\\d+"
 )
 _BINDS_NOBODY = re.compile(
-    rf"{ADVERBS}(?:be {ADVERBS}(?:{_STATES})|have (?:been|had|\w+ed|the (?:same )?(?:meaning|effect)|effect|no)"
+    rf"(?:(?:up)?on (?:\w+ )?conviction,? )?{ADVERBS}"
+    rf"(?:be {ADVERBS}(?:{_STATES})|have (?:been|had|\w+ed|the (?:same )?(?:meaning|effect)|effect|no)"
     r"|(?:continue to |cease to )?apply(?! (?:for an?|the|an?|those|these|such|this|its|their|appropriate|all)\b)"
     r"|means?|constitute|(?:enter|come) into (?:force|effect|operation)|take effect|expire|lapse|prevail|survive"
     r"|affect|prejudice|preclude|derogate|inure|accrue|run|begin to run|become|seem|appear to|vary|result|arise|occur"
@@ -67,7 +71,8 @@ _BINDS_NOBODY = re.compile(
 _LIABLE = re.compile(rf"{ADVERBS}be (?:\w+ ){{0,3}}(?:liable|responsible)\b", re.IGNORECASE)
 _PASSIVE = re.compile(
     rf"{ADVERBS}(?:only )?be {ADVERBS}(?:only )?(?:\w+ed|made|given|kept|sent|paid|taken|held|set|drawn|done|put|borne"
-    r"|brought|built|shown|sold|chosen|written|withdrawn|withheld|met|laid|left|sought|undertaken|told|dealt|heard)\b",
+    r"|brought|built|shown|sold|chosen|written|withdrawn|withheld|met|laid|left|sought|undertaken|told|dealt|heard"
+    r"|(?:due and )?payable|due(?= from)|at(?= (?:the )?\w+['’]s (?:\w+ )*?(?:cost|expense)))\b",
     re.IGNORECASE,
 )
 

@@ -26,7 +26,7 @@ _ACTOR = re.compile(
 )
 _THING = re.compile(
     r"(?:order|number|matter|chapter|paper|letter|transfer|register|answer|power|waiver|offer|identifier|parameter"
-    r"|header|water|other|former|latter|error|factor|sector|indicator|behaviou?r|vector|fee|degree|guarantee|grant"
+    r"|header|water|other|former|latter|error|factor|sector|indicator|behaviou?r|vector|fee|agree|degree|guarantee|grant"
     r"|list|checklist|variant|disclaimer|manner|quarter|tender|barrier|border|floor|door|weather|dossier|covenant"
     r"|layer|warrant|character|container|chamber|cover|filter|never|ever|however|either|further|together|after|under"
     r"|meter|plant|prior|major|minor|relevant|pursuant|significant|important|whether|over|per|for|nor|three|free"
@@ -45,8 +45,10 @@ _DETERMINER = re.compile(
     re.IGNORECASE,
 )
 _CONJUNCTION = re.compile(r",? (?:and/or|and|or|nor),? |, ", re.IGNORECASE)
-_AGENT = re.compile(r"\bby ((?:(?!by )[\w'’-]+ ?){1,12})", re.IGNORECASE)
-_OF_A_CONDITION = re.compile(r"(?:where|when|if|whenever|unless|should|once|after|before)(?:, [^,]{1,80},)? ", re.I)
+_AGENT = re.compile(r"\b(?:by|(?<=due )from) ((?:(?!by )[\w'’-]+ ?){1,12})", re.IGNORECASE)
+_OF_A_CONDITION = re.compile(
+    r"(?:where|when|if|whenever|unless|should|once|after|before|while|during which)(?:, [^,]{1,80},)? ", re.I
+)
 _WORD = re.compile(r"[\w'’-]+")
 _OTHER_VERB = re.compile(r"\b(?:\w+ed|made|given|held|laid down|set)\b(?: \w+)? $|\b(?:that|which|who) ")
 _MORE_VERBS = re.compile(r",?(?: \w+,?)* (?:and|or) \w+ ")
@@ -101,7 +103,7 @@ def is_proper_name(words: str) -> bool:
     return _PROPER_NAME.fullmatch(words) is not None and not _THING.fullmatch(words)
 
 
-def _leading_actor(text: str, start: int, end: int, is_actor: IsActor) -> Span | None:
+def leading_actor(text: str, start: int, end: int, is_actor: IsActor) -> Span | None:
     """The longest name of an actor, of a few words, that starts here."""
     found = None
     for word in [*_WORD.finditer(text, start, min(end, start + 120))][:7]:
@@ -121,13 +123,13 @@ def agent(text: str, start: int, end: int, is_actor: IsActor) -> Span | None:
         between = text[start : found.start()]
         if _OTHER_VERB.search(between) and not _MORE_VERBS.fullmatch(between):  # The fee set by the keeper.
             break
-        if actor := _leading_actor(text, found.start(1), end, is_actor):
+        if actor := leading_actor(text, found.start(1), end, is_actor):
             return actor
-    payer = _PAYER.search(text, start, end) or _PAYER_AFTER.search(text, start, end)
+    payer = _PAYER.search(text, start - len("at"), end) or _PAYER_AFTER.search(text, start, end)
     return payer.span(1) if payer and _is_one_actor(payer[1], is_actor) else None
 
 
 def antecedent(text: str, front: Span, is_actor: IsActor) -> Span | None:
     """Who "it" is in "Where the keeper is away, it shall"."""
     opened = _OF_A_CONDITION.search(text, *front)
-    return _leading_actor(text, opened.end(), front[1], is_actor) if opened else None
+    return leading_actor(text, opened.end(), front[1], is_actor) if opened else None

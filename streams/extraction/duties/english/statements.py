@@ -20,6 +20,10 @@ _IT_IS = re.compile(r" be (?!responsible|able|accountable|competent)|(?<=prohibi
 _WHEN = re.compile(r"(?:after|before|during|upon|following|having(?! regard))\b")
 _DEFINES = re.compile(r"['’\"”] means\b|^[A-Z][\w -]{1,60} means (?!of)")
 _FOR_WHOM = re.compile(r" for (.{3,240}?),? to (?=[a-z])")
+_WHOSE = re.compile(r" ((?:[^,;]|, (?!with|in |on |at |if |where )){3,160}?)(?:,? to (?=[a-z])| ?(?=[:—]))")
+_INFINITIVE = re.compile(r"(?:agree|undertake|covenant)s?, [^,;]+, to ")
+_SECOND_VERB = re.compile(r" (?:does|[a-z]+[^s ]s) (?:[^;]* )?and (?:hereby |further )?$")
+"""As in "the Tenant accepts the risk and agrees to pay"."""
 _NEGATION = re.compile(r"(?:not|never|no longer) (?!only|later)", re.IGNORECASE)
 _LAWFUL = re.compile(r"be (?:lawful|competent|permitted|allowed|permissible)\b")
 _PLAIN = re.compile(r"(?:shall|must|may|will|cannot)(?!.* (?:be|have)\b).*", re.IGNORECASE)
@@ -76,6 +80,8 @@ class Statements:
             return Actor(words, None if _IT_IS.match(text, modal.end) else named, found)
         nobody = _NOBODY.match(text, *words)
         party, relative = subjects.without_relative(text, words)
+        if not relative and _SECOND_VERB.search(text, words[0], modal.start):
+            words = party = parties.leading_actor(text, *words, self._is_actor) or words
         if not parties.names_an_actor(text[slice(*party)], self._is_actor):
             return Actor(words, None, found, bool(nobody))
         if nobody and nobody["no"]:
@@ -92,7 +98,14 @@ class Statements:
             kind, start, party = "must_not", named.end(1), named.span(1)
         elif kind == "must_not" and (whom := _FOR_WHOM.match(text, start, end)):
             start, party = whom.end(), whom.span(1)
+        elif kind == "must" and text.endswith(" of", modal.start, start):  # It is the duty of the keeper to close.
+            whose = _WHOSE.match(text, start, end)
+            if not (party := parties.leading_actor(text, start + 1, end, self._is_actor)):
+                return None
+            start, party = (whose.end(), whose.span(1)) if whose else (party[1], party)
         verb = verb_after_aside(text, start, end) or trimmed(text, start, end)[0]
+        if infinitive := _INFINITIVE.match(text, modal.start, end):
+            verb = infinitive.end()
         aside = start, verb
         if kind in ("must", "may") and (negation := _NEGATION.match(text, verb, end)):
             kind, verb = "must_not", negation.end()
@@ -114,7 +127,7 @@ class Statements:
         own = aside + own
         if predicate.aside[1] == verb and verb - predicate.aside[0] - aside.length > _LONGEST_LINK:
             action = trimmed(text, predicate.aside[0], max(action[1], verb))  # It says more than its limits do.
-        passive = passive_end(text, verb, end) if is_plain else None
+        passive = passive_end(text, verb, end) if is_plain or kind == "must" else None
         acts = not passive and not _DESCRIBES.match(text, verb, end)
         if passive:
             party = parties.agent(text, passive, action[1], self._is_actor)
@@ -128,8 +141,9 @@ class Statements:
             return None
 
         lead_in: tuple[Span, ...] = ()
-        if party is None or (passive and party != actor.party):  # The subject is then part of what is to be done.
-            last = action[1] if action[1] > action[0] else modal.end
+        is_task = predicate.party and kind == "must" and not subjects.is_pronoun(text, subject)
+        if party is None or is_task or (passive and party != actor.party):  # The subject is part of what is to be done.
+            last = action[1] if action[1] > action[0] else (predicate.party or modal)[1]
             action = modal.start if clause.shares_subject else subject[0], last
             lead_in = (subject,) if clause.shares_subject else ()
         is_ban = modal.kind == "must_not" and not is_plain

@@ -41,11 +41,14 @@ _LAST_PHRASE = re.compile(
     r"(?<= )(?:(?:the|an?|each|such|that) (?:(?!the |an? |is |are |event )[\w'’-]+ ){1,4}|(?:[A-Z][\w-]* ){1,3}|it "
     r"|they )$"
 )
+_ALONE = re.compile(r", ((?!Inc|Ltd|LL[CP]|PLC|N\.A)(?:(?:the|each) (?:(?!and |or )\w+ ){1,2}|(?:[A-Z][a-z]+ ){1,2}))$")
+"""With no "and" or "or", it is not the last of a list of subjects."""
 _LONGEST_PARTY = 240
 _AND = re.compile(" (?:and|or) ")
 _AND_THEN_ASIDE = re.compile(" (?:and|or), [^,]+, $")
 _ASIDE = lazy(rf"(?<! or)(?<! and), (?={_PREPOSITION}\b(?!-)|which|who)", re.IGNORECASE)
-_LINK = re.compile(r"(?:But|And|\(\w{1,4}\)) ")
+_STRESS = re.compile(r"(?: (?:hereby|further|also|expressly))+ ?$")
+_LINK = re.compile(r"(?:[Bb]ut|And|\(\w{1,4}\)) ")
 _GOVERNS = re.compile(r"\b(?:to|in|of|with|by|for|on|from|under)$")
 
 
@@ -64,7 +67,8 @@ def is_pronoun(text: str, words: Span) -> bool:
 def _start(text: str, start: int, end: int) -> int:
     """Where the subject begins, in the words before a modal."""
     if not OPENER.match(text, start, end):
-        return start
+        alone = _ALONE.search(text, max(start, end - 60), end)
+        return alone.start(1) if alone and not _AND_THEN_ASIDE.search(text, start, alone.start(1)) else start
     pieces = [comma.end() for comma in _COMMA.finditer(text, start, end) if comma.end() < end]
     plain = [at for at in pieces if not _NO_SUBJECT.match(text, at, end)]
     if not plain:
@@ -88,7 +92,7 @@ def subject(text: str, start: int, end: int) -> Subject:
     start = link.end() if (link := _LINK.match(text, start, end)) else start
     first = _start(text, start, end)
     aside = _ASIDE.search(text, first, end) if text[first:end].rstrip().endswith(",") else None
-    last = aside.start() if aside else end
+    last = found.start() if (found := aside or _STRESS.search(text, max(first, end - 40), end)) else end
     return Subject(trimmed(text, start, first), trimmed(text, first, last), trimmed(text, last, end))
 
 
