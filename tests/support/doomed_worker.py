@@ -15,9 +15,9 @@ from streams.topology import STAGES
 def doomed(stage, at):
     count = itertools.count(1)
 
-    async def handle(record, job):
+    async def handle(*arguments):
         number = next(count)
-        async for output in stage.handle(record, job):
+        async for output in stage.handle(*arguments):
             yield output
         if number == at:  # Its writes are done, but its last outputs and its receipts are not.
             await asyncio.sleep(1.5)  # Long enough for a commit, which must stop short of this message.
