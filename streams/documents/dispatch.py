@@ -160,10 +160,13 @@ class Dispatcher:
         return admitted
 
     async def _start(self, run: Run, lane: Lane) -> None:
+        """Once its turn is noted, nobody starts it again. So messages that lead to it must be on their way by then."""
         if lane == "search":
             await spaces.wait_for_drops(self._services.catalog, run.metadata.scope)
             await self._send_all(work.opening(self._services, run))
-        await self._note_sent(run, lane, 0)
+        if first := run.chunks and min(run.chunks, await self._window(lane)):
+            await self._send_all(work.chunks(self._services, run, lane == "model", range(first)))
+        await self._note_sent(run, lane, first or 0)
 
     async def _send_all(self, records: work.Records) -> None:
         if batch := [record async for record in records]:

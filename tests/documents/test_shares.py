@@ -108,3 +108,30 @@ def test_only_queues_that_have_drained_again_and_again_show_that_work_was_lost()
     for at in range(20, 24):
         drains.look({"busy": (200 * at, 200 * at + 3), "idle": (5, 5)}, at)
     assert drains.until == 20
+
+
+async def test_a_run_goes_on_though_the_worker_that_let_it_in_ends_at_once(pipeline, library, model, monkeypatch):
+    laws, dispatcher = library.collection(), pipeline.runner.stepper.settler.dispatcher
+    leave, forgotten = dispatcher.leave, []
+
+    async def leave_and_forget(run, lane):
+        if lane == "search":
+            return await leave(run, lane)
+        forgotten.extend(await leave(run, lane))
+        return []
+
+    async def all_are_searchable():
+        return all(each.progress.get("vectors") == 4 for each in await laws.documents())
+
+    async def all_are_done():
+        return {each.state for each in await laws.documents()} == {"done"}
+
+    monkeypatch.setattr(dispatcher, "leave", leave_and_forget)
+    model.down = True
+    async with pipeline.processing():
+        for id_ in "abc":
+            await laws.add(LONG.partition(b"Article 5")[0], name="a.txt", id=id_, wait=False)
+        await eventually(all_are_searchable)
+        model.down = False
+        await eventually(all_are_done, 60)
+    assert forgotten
