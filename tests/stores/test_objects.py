@@ -83,7 +83,8 @@ async def test_a_deleted_object_has_no_file_either(objects):
 
 async def test_listing_and_deleting_go_past_one_page(objects):
     names = [f"runs/1/{number:04}" for number in range(1010)]
-    await asyncio.gather(*[objects.put(name, b"") for name in names])
+    for at in range(0, len(names), 30):
+        await asyncio.gather(*[objects.put(name, b"") for name in names[at : at + 30]])
     assert await keys(objects, "runs/1/") == names
     await objects.delete("runs/1/")
     assert await keys(objects) == []
