@@ -163,7 +163,7 @@ class Librarian:
     async def retry(self, entry: DocumentEntry, sent: bool) -> Run | None:
         """Redoes only the failed chunks of a partial run. A failed page or file, or another model, takes a new run."""
         run, llm = entry.latest, self.services.settings.llm
-        if not run.finished or run.state == "done" or run.source is None:
+        if not run.finished or run.state == "done":
             return run
         if run.state == "failed" or run.failed_pages or run.llm_model not in (None, llm.model):
             return await self.redo(entry, run, "unfinished", sent)
